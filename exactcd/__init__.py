@@ -1,0 +1,46 @@
+"""Modularity-based community detection on multiplex networks, solved to proven optimality."""
+
+from importlib import import_module
+from typing import Any
+
+# Each name is imported on first use, so that a small job never pays for numba, sympy or matplotlib.
+_HOMES = {
+    "EarlyFusion": "objectives.fusion",
+    "ExactcdError": "core.errors",
+    "InputError": "core.errors",
+    "LateFusion": "api.late_fusion",
+    "Modularity": "objectives.fusion",
+    "Multilayer": "objectives.multilayer",
+    "Multiplex": "core.multiplex",
+    "PairWeights": "objectives.pairs",
+    "Result": "core.result",
+    "SimultaneousFusion": "objectives.fusion",
+    "certify": "analysis.certify",
+    "compare": "theory.compare",
+    "inspect": "io.inspection",
+    "map": "analysis.maps",
+    "mergers": "theory.mergers",
+    "prove": "theory.prove",
+    "read": "io",
+    "reproduce": "experiments.reproduce",
+    "search": "counterexamples.search",
+    "solve": "api.solve",
+    "solve_many": "analysis.batches",
+    "study": "experiments.study",
+    "toy": "io",
+    "verify": "certificates.verify",
+    "write": "io",
+}
+
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'exactcd' has no attribute {name!r}")
+    globals()[name] = getattr(import_module(f"exactcd.{_HOMES[name]}"), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,6 @@
+"""`python -m exactcd`."""
+
+from exactcd.cli import main
+
+if __name__ == "__main__":
+    main()

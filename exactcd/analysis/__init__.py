@@ -1,0 +1,1 @@
+"""Questions answered with many solves, or about a partition found elsewhere."""

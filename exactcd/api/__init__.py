@@ -1,0 +1,1 @@
+"""Solving, for objectives and for the networks and options that describe them."""

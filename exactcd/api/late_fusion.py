@@ -1,0 +1,73 @@
+"""Late fusion whose transient partitions are the layers' own optima."""
+
+from typing import Any
+
+from exactcd.core.multiplex import Multiplex
+from exactcd.core.partition import Labels
+from exactcd.objectives.fusion import Modularity
+from exactcd.objectives.late_fusion import TransientFusion
+from exactcd.solvers.driver import optimise_with_ties
+from exactcd.solvers.task import Task
+
+
+class LateFusion(TransientFusion):
+    """Q_LF = Q_EF on the transient layers τ(G_l, T_l).
+
+    `transient` gives the partitions T_l, as a list or a dict by layer name. Any that it leaves out is an
+    optimum of its layer, found on first use. Among tied optima the rule is fixed: take those in which pairs
+    of positive modularity connect every community (so isolated nodes stay alone), and of these the first
+    in canonical order. `notes` says when there was a tie.
+
+    `rule` is `absorbing`, or `cluster` for the cluster networks of Appendix F.
+
+    >>> path = Multiplex.from_edges(4, [(0, 1), (1, 2), (2, 3)])
+    >>> LateFusion(path).terms([{0, 3}, {1, 2}]).theta
+    Fraction(-5, 18)
+    """
+
+    def __init__(self, network: Any, **options: Any) -> None:
+        super().__init__(network, **options)
+        self.notes: list[str] = []
+
+    @property
+    def transient(self) -> dict[str, Labels]:
+        """The transient partition of each active layer, by name."""
+        if any(term.layer.name not in self._transient for _, term in self.active):
+            task = Task()
+            if task.deadline.supervise(lambda: self.settled(task)) is not self:
+                raise KeyboardInterrupt
+        return super().transient
+
+    def settled(self, task: Task) -> "LateFusion":
+        """Solve the layers that lack a transient partition, and return this objective.
+
+        If time runs out first, return a copy that uses the best partitions found; this one stays open.
+        """
+        provisional = {}
+        for _, term in self.active:
+            name = term.layer.name
+            if name in self._transient:
+                continue
+            layer = Modularity(Multiplex.from_layers(self.items, [term.layer]), gamma=self.gamma)
+            outcome, ties = optimise_with_ties(layer.problem, task, wanted=1)
+            if ties is None or task.deadline.expired():
+                provisional[name] = outcome.labels
+                continue
+            self._transient[name] = ties.first_connected
+            if ties.count > 1:
+                count = f"{ties.count:,}" if ties.count_is_exact and ties.count < 10**12 else "many"
+                self.notes.append(
+                    f"Layer {name!r} has {count} tied optima; the tie rule chose its transient partition."
+                )
+        if not provisional:
+            return self
+        transient = {**self._transient, **provisional}
+        copy = LateFusion(
+            self.network, alpha=self.alpha, gamma=self.gamma, transient=transient, rule=self.rule
+        )
+        copy.notes = [
+            *self.notes,
+            f"Time ran out before layer {next(iter(provisional))!r} was solved. The value is for the best "
+            "transient partitions found, and the bound is 1, which holds for any.",
+        ]
+        return copy

@@ -1,0 +1,1 @@
+"""Networks, partitions, numbers and results: what every other part shares."""

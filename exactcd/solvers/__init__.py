@@ -1,0 +1,1 @@
+"""The methods. They see only the one problem, never a network."""

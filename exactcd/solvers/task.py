@@ -1,0 +1,68 @@
+"""What every method is asked, and what it answers."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from exactcd.core.deadline import Deadline
+from exactcd.core.partition import Labels
+from exactcd.core.problem import Problem
+
+MAX_LISTED = 100_000
+"""The most near-optimal partitions that a method lists for one connected problem."""
+
+Proof = dict[str, Any]
+"""A step of a certificate; see docs/certificates.md."""
+
+
+class Memory(dict[str, Any]):
+    """What solves of related problems on the same nodes leave for each other: hints, never facts."""
+
+
+@dataclass(frozen=True)
+class Task:
+    """A request to maximise a problem's gain."""
+
+    deadline: Deadline = field(default_factory=Deadline)
+    method: str = "auto"
+    seed: int = 0
+    threads: int = 1
+    starts: tuple[Labels, ...] = ()
+    slack: int | None = None  # if given, also list the partitions that come this close to the optimum
+    max_communities: int | None = None
+    with_proof: bool = False
+    memory: Memory | None = None
+    report: Callable[[int, int], None] = lambda gain, bound: None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A partition, its gain, and an exact upper bound on every gain.
+
+    `near` answers `Task.slack`, and is None if the method did not finish. It holds every *irreducible*
+    partition within the slack, one in which splitting any community would lose gain, and may hold others
+    within it. All the rest are mergers of these. Under `max_communities` it holds all of them.
+    """
+
+    labels: Labels
+    gain: int
+    bound: int
+    method: str
+    proof: Proof | None = None
+    near: list[Labels] | None = None
+    near_is_whole: bool = True  # False if `near` stopped at MAX_LISTED
+    floats_say_optimal: bool = False
+
+    @property
+    def proved(self) -> bool:
+        """Whether no partition is better."""
+        return self.gain >= self.bound
+
+
+def unsolved(problem: Problem, task: Task, method: str, candidates: Iterable[Labels] = ()) -> Outcome:
+    """Return the best partition at hand, with the bound that keeps every positive pair and no other."""
+    limit = task.max_communities or problem.size
+    usable = [labels for labels in (*candidates, *task.starts) if max(labels) < limit]
+    usable += [(0,) * problem.size] + [tuple(range(problem.size))] * (limit >= problem.size)
+    gain, labels = max(((problem.gain(labels), labels) for labels in usable), key=lambda entry: entry[0])
+    return Outcome(labels, gain, sum(problem.positive.values()), method, {"kind": "positive"})
