@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from fractions import Fraction
 from typing import TypeVar
 
 from exactcd.core.errors import InputError
@@ -61,7 +62,7 @@ class Deadline:
     def __init__(self, seconds: Number | None = None) -> None:
         self.limit = math.inf
         if seconds is not None and seconds != math.inf:
-            self.limit = float(min(rational(seconds, "time limit"), 10**12))
+            self.limit = float(min(rational(seconds, "time limit"), Fraction(10**12)))
         if self.limit < 0:
             raise InputError(f"the time limit is {seconds}, but it must not be negative")
         self.flag = bytearray(1)
