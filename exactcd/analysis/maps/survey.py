@@ -1,0 +1,152 @@
+"""The solves behind a map.
+
+The optimum is a maximum of affine functions, so it is convex. If one partition is optimal at every corner
+of a polygon, it is therefore optimal throughout. A survey solves at corners, raises the envelope to any
+better partition, and ends when every corner is confirmed.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any
+
+from exactcd.analysis.maps.envelope import Envelope, Plane, Point, Polygon
+from exactcd.analysis.maps.families import Family
+from exactcd.api.solve import solve
+from exactcd.core.deadline import Deadline
+from exactcd.core.errors import InternalError
+from exactcd.core.partition import Labels
+from exactcd.core.result import Result, Ties
+from exactcd.objectives.base import Objective
+from exactcd.solvers.task import Memory
+
+FIRST_TRY_SHARE = 1 / 4
+"""The part of the remaining time that a corner gets at first, so that a hard one cannot starve the rest."""
+
+
+@dataclass
+class Solver:
+    """Solves related objectives on one clock, and lets each leave hints for the next."""
+
+    deadline: Deadline
+    options: dict[str, Any]  # for `solve`
+    progress: Callable[[str], None] | None = None
+    state: str = ""  # what the caller has reached, for the line of progress
+    solves: int = 0
+    memory: Memory = field(default_factory=Memory)
+
+    def __call__(
+        self, objective: Objective, starts: Iterable[Labels] = (), share: float = 1, **options: Any
+    ) -> Result:
+        """Solve within a share of the remaining time."""
+        self.report()
+        result = solve(
+            objective,
+            starts=starts,
+            memory=self.memory,
+            time_limit=self.deadline.remaining * share,
+            progress=self.progress and (lambda _: self.report()),
+            **self.options,
+            **options,
+        )
+        self.solves += 1
+        if result.interrupted:
+            self.interrupt()
+        return result
+
+    def report(self) -> None:
+        """Show progress."""
+        if self.progress:
+            self.progress(f"{self.deadline.seconds:.0f} s  {self.solves} solves  {self.state}")
+
+    def interrupt(self) -> None:
+        """Record a Ctrl-C."""
+        self.deadline.interrupted = True
+        self.deadline.stop()
+
+
+class Survey:
+    """The envelope of the partitions found so far, and what the solves have proved at its corners."""
+
+    def __init__(self, family: Family, domain: Polygon, solver: Solver, max_optima: int | None) -> None:
+        """`max_optima` is the most ties to list at one place; None leaves the ties out."""
+        self.family, self.solver, self.max_optima = family, solver, max_optima
+        self.envelope = Envelope(domain)
+        self.witness: dict[Plane, Labels] = {}
+        self.results: dict[Point, Result] = {}
+        self._tries: Counter[Point] = Counter()
+        # One community keeps every coupling and singletons pay the least penalty. No plane is steeper
+        # in ω or in γ, which is why a corner at infinity needs no solve.
+        size = len(family.origin.items)
+        self.offer([(0,) * size, tuple(range(size))])
+
+    def offer(self, partitions: Iterable[Labels]) -> bool:
+        """Raise the envelope to these partitions, and say whether it changed."""
+        changed = False
+        for labels in partitions:
+            plane = self.family.plane(labels)
+            if plane not in self.witness:
+                self.witness[plane] = labels
+                changed |= self.envelope.add(plane)
+        return changed
+
+    def gap(self, point: Point, plane: Plane) -> Fraction | None:
+        """Return how far the optimum can lie above a plane at one of its corners; None if unknown."""
+        if not point[0]:
+            return Fraction(0)
+        result = self.results.get(point)
+        return None if result is None else result.upper_bound - plane.at(point)
+
+    def proved(self, point: Point) -> bool:
+        """Whether the optimum at a point is known."""
+        return not point[0] or (point in self.results and self.results[point].status == "optimal")
+
+    def confirm(self, wanted: Callable[[], list[Point]]) -> None:
+        """Solve until the optimum is known at all the `wanted` points, which move with the envelope."""
+        try:
+            points = wanted()
+            while not self.solver.deadline.expired():
+                waiting = [point for point in points if not self.proved(point)]
+                if not waiting:
+                    return
+                self.solver.state = f"{len(points) - len(waiting)} of {len(points)} corners confirmed"
+                point = min(waiting, key=self._tries.__getitem__)
+                share = FIRST_TRY_SHARE if len(waiting) > 1 and not self._tries[point] else 1
+                self._tries[point] += 1
+                if self._solve(point, share):
+                    points = wanted()
+        except KeyboardInterrupt:
+            self.solver.interrupt()
+
+    def _solve(self, point: Point, share: float = 1) -> bool:
+        starts = [self.witness[plane] for plane in self.envelope.highest(point)]
+        ties = {} if self.max_optima is None else {"all": True, "max_optima": self.max_optima}
+        result = self.solver(self.family.at(point), starts, share, **ties)
+        if self.family.plane(result.labels).at(point) != result.value:
+            raise InternalError("a partition's value is not affine in the map's parameters")
+        changed = self.offer([result.labels, *(result.ties.listed if result.ties else ())])
+        if self.envelope.highest(point)[0].at(point) > result.upper_bound:
+            raise InternalError("a known partition exceeds a solve's upper bound")
+        self.results[point] = result
+        return changed
+
+    def ties_at(self, point: Point, corners: Sequence[Point] = ()) -> Ties | None:
+        """Return the optima at a point strictly inside a confirmed face with these corners.
+
+        They are optimal at the corners too, so a complete list from any corner saves a solve.
+        """
+        if self.max_optima is None:
+            return None
+        known = (self.results[corner].ties for corner in corners if corner in self.results)
+        whole = [ties for ties in known if ties and ties.count_is_exact and ties.count == len(ties.listed)]
+        if point not in self.results and whole:
+            listed = min(whole, key=lambda ties: ties.count).listed
+            values = [self.family.plane(labels).at(point) for labels in listed]
+            best = max(values)
+            kept = tuple(labels for labels, value in zip(listed, values, strict=True) if value == best)
+            return Ties(len(kept), True, kept, kept[-1])
+        if point not in self.results and not self.solver.deadline.expired():
+            self.solver.state = "counting ties"
+            self._solve(point)
+        return self.results[point].ties if point in self.results else None
