@@ -1,16 +1,16 @@
 """Reading and writing files."""
 
-import json
-from typing import Any
+from exactcd.core.choices import OPTIONS as READING_OPTIONS
+from exactcd.io.network_json import network_from_dict, network_to_dict, write
+from exactcd.io.networks import names_files, read, toy, toy_names
 
-from exactcd.core.files import PathLike
-from exactcd.core.multiplex import Multiplex
-
-READING_OPTIONS = ("format", "layers", "direction", "signed")
-
-
-def read(path: PathLike, **options: Any) -> Multiplex:
-    """Read a network."""
-    with open(path, encoding="utf-8") as stream:
-        record = json.load(stream)
-    return Multiplex.from_edges(len(record["nodes"]), *(layer["edges"] for layer in record["layers"]))
+__all__ = [
+    "READING_OPTIONS",
+    "names_files",
+    "network_from_dict",
+    "network_to_dict",
+    "read",
+    "toy",
+    "toy_names",
+    "write",
+]

@@ -1,0 +1,206 @@
+"""Delimited text as people and spreadsheets save it. Every table that exactcd reads comes through here."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+
+from exactcd.core.edge_tables import Roles, find_roles
+from exactcd.core.errors import InputError
+from exactcd.core.files import PathLike, replacing
+from exactcd.core.rows import heading, is_number
+from exactcd.io.source import Source, quoted, words
+
+SEPARATORS = ("\t", ";", ",", "|", " ")
+"""A space stands for any run of white space."""
+
+HEADER_LINES = 50
+"""How many lines that are not blank are searched for the header."""
+
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+
+@dataclass
+class Table:
+    """A table's cells as trimmed text, column by column."""
+
+    source: Source
+    header: list[str]
+    columns: list[list[str]]
+    lines: list[int]  # each row's line number
+    separator: str
+    notes: list[str] = field(default_factory=list)  # about lines that are not rows
+    roles: dict[str, int] = field(default_factory=dict)  # the position of each column that was recognised
+
+    def column(self, role: str) -> list[str]:
+        """Return a recognised column, refusing an empty cell."""
+        cells = self.columns[self.roles[role]]
+        if "" in cells:
+            raise self.error(cells.index(""), f"the {role} is empty")
+        return cells
+
+    def error(self, row: int, message: str) -> InputError:
+        """Return the error to raise about a row."""
+        return self.source.error(self.lines[row], message)
+
+
+def read_table(source: Source, roles: Roles, required: Collection[str]) -> Table | None:
+    """Return the table under the first line that has the required headings, or None if no line has."""
+    for start, line in _opening(source):
+        # Splitting at spaces could find the headings in a title, so it comes last and must fit the rows.
+        for separator in SEPARATORS:
+            header = _split(line.lstrip("#%") if separator == " " else line, separator)
+            found = find_roles(header, roles)
+            if len(header) > 1 and found.keys() >= set(required) and _fits(source, start, header, separator):
+                table = _body(source, start, start + 1, header, separator)
+                table.roles = find_roles(table.header, roles)
+                return table
+    return None
+
+
+def read_bare_table(source: Source, is_title: Callable[[list[str]], bool] | None = None) -> Table:
+    """Return a table without looking for headings; its columns are called 1, 2, ...
+
+    Opening lines are skipped, with a note, while they are titles: those with one cell, or those that start
+    with a word above rows that start with numbers, unless `is_title` decides.
+    """
+    opening = [(start, line) for start, line in _opening(source) if not _is_comment(line)]
+    if not opening:
+        raise InputError(f"{source.path} is empty")
+    sample = [line for _, line in opening[len(opening) // 2 :]]
+    separator = max(SEPARATORS, key=lambda separator: _regularity(sample, separator))
+    rows = [_split(line, separator) for line in sample]
+    numbered = all(is_number(next(filter(None, row), "0")) for row in rows)
+    for start, line in opening:
+        cells = _split(line, separator)
+        filled = list(filter(None, cells))
+        if filled and not (
+            is_title(filled) if is_title else not is_number(filled[0]) and (numbered or len(filled) == 1)
+        ):
+            width = len(cells) if separator == " " else max(map(len, [cells, *rows]))
+            table = _body(source, start, start, [""] * width, separator)
+            table.header = [str(place) for place in range(1, len(table.header) + 1)]
+            return table
+    raise source.error(opening[0][0] + 1, f"{quoted(opening[0][1])} is not a row of a table")
+
+
+def _opening(source: Source) -> list[tuple[int, str]]:
+    filled = ((start, line) for start, line in enumerate(source.lines) if line.strip(" \t\r\n,;|"))
+    return list(islice(filled, HEADER_LINES))
+
+
+def _is_comment(line: str) -> bool:
+    return line.lstrip().startswith(("#", "%"))
+
+
+def _split(line: str, separator: str) -> list[str]:
+    if separator == " ":
+        return words(line)
+    try:
+        return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
+    except csv.Error:
+        return []
+
+
+def _regularity(lines: list[str], separator: str) -> tuple[int, int]:
+    """How many lines split into the same number of cells. Ties go to the earlier separator."""
+    rows = [_split(line, separator) for line in lines]
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    # "1 2 0,5" has a decimal comma, and "1 2<tab>3" has only white space between its cells.
+    clean = not any(
+        len(parts := cell.split()) > 1 and all(map(is_number, parts)) for row in rows for cell in row
+    )
+    return (clean * max(widths.values(), default=0), -SEPARATORS.index(separator))
+
+
+def _fits(source: Source, start: int, header: list[str], separator: str) -> bool:
+    if separator != " ":
+        return True
+    below = (line for line in islice(source.lines, start + 1, None) if line.strip())
+    widths = [len(words(line)) for line in islice(below, HEADER_LINES)]
+    return not widths or len(header) in widths
+
+
+def _records(source: Source, start: int, separator: str, notes: list[str]) -> Iterator[tuple[int, list[str]]]:
+    lines = islice(source.lines, start, None)
+    if separator == " ":
+        yield from enumerate(map(words, lines), start + 1)
+        return
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    line, broken = start + 1, []
+    try:
+        for cells in reader:
+            yield line, cells
+            if start + reader.line_num > line:
+                broken.append(line)
+            line = start + reader.line_num + 1
+    except csv.Error as error:
+        raise source.error(line, f"a cell's quotation marks or length are wrong ({error})") from None
+    if broken:
+        notes.append(f"{len(broken)} row(s) have a line break inside quotes, first on line {broken[0]}.")
+
+
+def _body(source: Source, top: int, start: int, header: list[str], separator: str) -> Table:
+    """Read the rows from index `start` on. The lines before `top` are titles."""
+    notes: list[str] = []
+    titles = [index + 1 for index, line in _opening(source) if index < top and not _is_comment(line)]
+    width, flat, lines, comments = len(header), [], [], []
+    for line, cells in _records(source, start, separator, notes):
+        first = cells[0] if cells else ""
+        if len(cells) != width or first <= "%" or first == header[0]:  # "%" sorts after "", " " and "#"
+            cells = [cell.strip() for cell in cells]
+            if not any(cells):
+                continue
+            if first.startswith(("#", "%")) and (
+                not any(cells[1:]) or (separator == " " and (len(cells) != width or first in "#%"))
+            ):
+                comments.append(line)
+                continue
+            if cells == header:
+                titles.append(line)
+                continue
+            if any(cells[width:]) or (len(cells) < width and (separator == " " or not any(cells[1:]))):
+                hint = "; a cell that holds a comma needs quotes" * (separator == "," and len(cells) > width)
+                raise source.error(
+                    line, f"{quoted(source.lines[line - 1])} has {len(cells)} cell(s), not {width}{hint}"
+                )
+            cells = [*cells, *[""] * width][:width]
+        flat += cells
+        lines.append(line)
+    for kind, skipped in (("title or heading", titles), ("comment", comments)):
+        if skipped:
+            first_line = f"line {skipped[0]}, {quoted(source.lines[skipped[0] - 1])}"
+            notes.append(f"Skipped {len(skipped)} {kind} line(s) of {source.path.name}: {first_line}.")
+    columns = [_texts(flat[place::width]) for place in range(width)]
+    kept = [place for place in range(width) if header[place] or any(columns[place])]
+    names = Counter(heading(name) or name for name in header if name)
+    if twice := [name for name in header if names[heading(name) or name] > 1]:
+        raise source.error(top + 1, f"two columns are both called {twice[0]!r}")
+    return Table(source, [header[at] for at in kept], [columns[at] for at in kept], lines, separator, notes)
+
+
+def _texts(cells: list[str]) -> list[str]:
+    cells = list(map(str.strip, cells))
+    if "'" not in "".join(cells):
+        return cells
+    return [cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell for cell in cells]
+
+
+def inert(cell: object) -> str:
+    """Return text that a spreadsheet will not run as a formula. Reading removes the added apostrophe.
+
+    >>> inert("=1+1"), inert("-2"), inert("a=b")
+    ("'=1+1", '-2', 'a=b')
+    """
+    text = str(cell)
+    return f"'{text}" if _FORMULA.match(text) and not is_number(text) else text
+
+
+def write_table(path: PathLike, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
+    """Write a CSV file, or a TSV file if its name says so."""
+    with replacing(path) as stream:
+        writer = csv.writer(stream, delimiter="\t" if str(path).lower().endswith(".tsv") else ",")
+        writer.writerow(map(inert, header))
+        writer.writerows(map(inert, row) for row in rows)
