@@ -6,15 +6,9 @@ from fractions import Fraction
 from itertools import pairwise
 
 from exactcd.analysis.maps.envelope import Plane, Point, Polygon, between, coordinates_of, point_at
-from exactcd.analysis.maps.result import Face, Place
+from exactcd.analysis.maps.ranges import Range
+from exactcd.analysis.maps.result import Face, Faces, Place
 from exactcd.analysis.maps.survey import Survey
-from exactcd.core.result import Ties
-
-Range = tuple[Fraction, Fraction | None]
-"""An axis's two ends; None stands for infinity."""
-
-Faces = tuple[list[Face], list[Face], list[Face]]
-"""Regions, edges and corners."""
 
 
 def box(ranges: Sequence[Range]) -> Polygon:
@@ -26,21 +20,6 @@ def box(ranges: Sequence[Range]) -> Polygon:
         ends = [x for axis, end in zip(ranges, choice, strict=True) if (x := axis[end]) is not None]
         corners.append(point_at(*ends) if len(ends) == len(ranges) else far)
     return list(dict.fromkeys(corners))
-
-
-def face(
-    survey: Survey, plane: Plane, places: Sequence[Place], gap: Fraction | None, ties: Ties | None
-) -> Face:
-    """Return the face on which a plane is the highest."""
-    return Face(
-        tuple(places), survey.family.origin.items, survey.witness[plane], plane.coefficients, gap, ties
-    )
-
-
-def widest_gap(survey: Survey, plane: Plane, corners: Sequence[Point]) -> Fraction | None:
-    """Return how far the optimum can lie above a plane between these corners; None if unknown."""
-    gaps = [gap for corner in corners if (gap := survey.gap(corner, plane)) is not None]
-    return max(gaps) if len(gaps) == len(corners) else None
 
 
 def polygon_faces(survey: Survey) -> Faces:
@@ -61,9 +40,7 @@ def polygon_faces(survey: Survey) -> Faces:
         else:
             first = points.index(min(points, key=_exactly))
             points = points[first:] + points[:first]
-        gap = widest_gap(survey, plane, points)
-        ties = survey.ties_at(between(points), points) if gap == 0 else None
-        return face(survey, plane, _places(points), gap, ties)
+        return survey.face(plane, _places(points), points, between(points))
 
     regions, sides, points = (
         sorted((described(plane, points) for plane, points in kind), key=lambda found: found.corners)

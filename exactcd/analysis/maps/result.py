@@ -1,22 +1,31 @@
 """What a map returns."""
 
-import math
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from operator import mul
 from typing import Any
 
 from exactcd.analysis.maps.coverage import Coverage, coverage_of
 from exactcd.analysis.maps.families import Family
 from exactcd.analysis.maps.surds import Real, real_text, with_approximation
 from exactcd.core.errors import InputError
-from exactcd.core.multiplex import Multiplex
 from exactcd.core.numbers import Number, as_text, rational
 from exactcd.core.partition import Labels, community_count, grouped
-from exactcd.core.result import Communities, Ties
+from exactcd.core.result import Communities
+from exactcd.objectives.base import Objective
 
 Place = tuple[Real, ...]
 """A value for each of the map's axes."""
+
+
+@dataclass(frozen=True)
+class Tied:
+    """The partitions that are optimal all over a face."""
+
+    count: int
+    count_is_exact: bool  # otherwise `count` is a lower bound
+    listed: tuple[Labels, ...]  # in canonical order
 
 
 @dataclass(frozen=True, repr=False)
@@ -28,7 +37,7 @@ class Face:
     labels: Labels  # one of the partitions
     coefficients: tuple[Fraction, ...]  # of its value: the constant, then a slope for each of `terms`
     gap: Fraction | None  # the most by which another partition can be better here; None if unknown
-    ties: Ties | None  # None if they were not asked for, or time ran out
+    ties: Tied | None  # None if they were not asked for, or time ran out
 
     @property
     def confirmed(self) -> bool:
@@ -95,12 +104,16 @@ class Face:
         return f"Face({self.where}: {community_count(self.labels)} communities{doubt})"
 
 
+Faces = tuple[list[Face], list[Face], list[Face]]
+"""Regions, edges and corners."""
+
+
 @dataclass(frozen=True, repr=False)
 class ParameterMap:
     """The regions of a range of parameters on which the optimal partitions stay the same."""
 
     family: Family
-    network: Multiplex
+    objective: Objective  # with the parameters that do not vary
     regions: tuple[Face, ...]
     edges: tuple[Face, ...]  # the sides of the regions, in two dimensions
     corners: tuple[Face, ...]  # in ascending order, the ends of the range included
@@ -170,9 +183,7 @@ class ParameterMap:
     @staticmethod
     def _values(faces: Iterable[Face], place: list[Fraction]) -> list[Fraction]:
         terms = [1, *place, place[0] ** 2]
-        return [
-            sum(map(math.prod, zip(face.coefficients, terms, strict=False)), Fraction(0)) for face in faces
-        ]
+        return [sum(map(mul, face.coefficients, terms), Fraction(0)) for face in faces]
 
     @property
     def ranges(self) -> list[tuple[Real, Real]]:
@@ -182,7 +193,7 @@ class ParameterMap:
 
     def coverage(self, partitions: Iterable[Any]) -> Coverage:
         """Say where each of a heuristic's partitions is optimal, and which regions they all miss."""
-        return coverage_of(self, [self.family.origin.labels(partition) for partition in partitions])
+        return coverage_of(self, [self.objective.labels(partition) for partition in partitions])
 
     def to_dict(self) -> dict[str, Any]:
         """Return what `exactcd map --json` prints."""
@@ -201,7 +212,7 @@ class ParameterMap:
             "seconds": self.seconds,
             "setup_seconds": self.setup_seconds,
             "parameters": dict(self.parameters),
-            "reading": dict(self.network.reading),
+            "reading": dict(self.objective.network.reading),
             "notes": list(self.notes),
         }
 

@@ -13,11 +13,12 @@ from typing import Any
 
 from exactcd.analysis.maps.envelope import Envelope, Plane, Point, Polygon
 from exactcd.analysis.maps.families import Family
+from exactcd.analysis.maps.result import Face, Place, Tied
 from exactcd.api.solve import solve
 from exactcd.core.deadline import Deadline
 from exactcd.core.errors import InternalError
 from exactcd.core.partition import Labels
-from exactcd.core.result import Result, Ties
+from exactcd.core.result import Result
 from exactcd.objectives.base import Objective
 from exactcd.solvers.task import Memory
 
@@ -78,7 +79,7 @@ class Survey:
         self._tries: Counter[Point] = Counter()
         # One community keeps every coupling and singletons pay the least penalty. No plane is steeper
         # in ω or in γ, which is why a corner at infinity needs no solve.
-        size = len(family.origin.items)
+        size = len(family.objective.items)
         self.offer([(0,) * size, tuple(range(size))])
 
     def offer(self, partitions: Iterable[Labels]) -> bool:
@@ -91,14 +92,14 @@ class Survey:
                 changed |= self.envelope.add(plane)
         return changed
 
-    def gap(self, point: Point, plane: Plane) -> Fraction | None:
+    def _gap(self, point: Point, plane: Plane) -> Fraction | None:
         """Return how far the optimum can lie above a plane at one of its corners; None if unknown."""
         if not point[0]:
             return Fraction(0)
         result = self.results.get(point)
         return None if result is None else result.upper_bound - plane.at(point)
 
-    def proved(self, point: Point) -> bool:
+    def _proved(self, point: Point) -> bool:
         """Whether the optimum at a point is known."""
         return not point[0] or (point in self.results and self.results[point].status == "optimal")
 
@@ -107,7 +108,7 @@ class Survey:
         try:
             points = wanted()
             while not self.solver.deadline.expired():
-                waiting = [point for point in points if not self.proved(point)]
+                waiting = [point for point in points if not self._proved(point)]
                 if not waiting:
                     return
                 self.solver.state = f"{len(points) - len(waiting)} of {len(points)} corners confirmed"
@@ -131,7 +132,7 @@ class Survey:
         self.results[point] = result
         return changed
 
-    def ties_at(self, point: Point, corners: Sequence[Point] = ()) -> Ties | None:
+    def _ties_at(self, point: Point, corners: Sequence[Point]) -> Tied | None:
         """Return the optima at a point strictly inside a confirmed face with these corners.
 
         They are optimal at the corners too, so a complete list from any corner saves a solve.
@@ -145,8 +146,27 @@ class Survey:
             values = [self.family.plane(labels).at(point) for labels in listed]
             best = max(values)
             kept = tuple(labels for labels, value in zip(listed, values, strict=True) if value == best)
-            return Ties(len(kept), True, kept, kept[-1])
+            return Tied(len(kept), True, kept)
         if point not in self.results and not self.solver.deadline.expired():
             self.solver.state = "counting ties"
             self._solve(point)
-        return self.results[point].ties if point in self.results else None
+        ties = self.results[point].ties if point in self.results else None
+        return ties and Tied(ties.count, ties.count_is_exact, ties.listed)
+
+    def face(
+        self,
+        plane: Plane,
+        places: Sequence[Place],
+        corners: Sequence[Point],
+        inside: Point,
+        near: Sequence[Point] | None = None,
+    ) -> Face:
+        """Describe a face of the envelope that lies between `corners`, and has the ties of `inside`.
+
+        That point is strictly inside the polygon `near`, which by default has those corners.
+        """
+        gaps = [gap for corner in corners if (gap := self._gap(corner, plane)) is not None]
+        gap = max(gaps) if len(gaps) == len(corners) else None
+        ties = self._ties_at(inside, corners if near is None else near) if gap == 0 else None
+        items = self.family.objective.items
+        return Face(tuple(places), items, self.witness[plane], plane.coefficients, gap, ties)
