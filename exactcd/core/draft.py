@@ -276,9 +276,10 @@ class _Finishing:
         )
         symmetric = unequal is None and (not one_way or (rows.simple and not rows.directed))
         if symmetric and (direction is None or rows.directed is False):
-            self.directions.setdefault(rows.layer, "collapsed")
-            self._remark("{count} edge(s) that are listed in both directions count once", rows, mirrored)
-            if rows.directed:  # a directed loop adds w to A_ii, and an undirected one 2w
+            if not rows.matrix:
+                self.directions.setdefault(rows.layer, "collapsed")
+                self._remark("{count} edge(s) that are listed in both directions count once", rows, mirrored)
+            if rows.directed and rows.directed_loops:  # halving keeps the matrix A as it was
                 edges.update({(u, v): simplest(Fraction(w, 2)) for (u, v), w in edges.items() if u == v})
             return edges, False
         if direction in _COMBINE:

@@ -32,6 +32,8 @@ class Rows:
     simple: bool = False  # the format has no parallel edges, so an edge listed both ways is one edge
     optional_weights: bool = False  # an edge without the weight that its neighbours have counts 1
     from_graph: bool = False  # as in networkx: parallel edges add up, and only "weight" is a weight
+    matrix: bool = False  # so edges are expected in both directions
+    directed_loops: bool = True  # a loop among arcs adds w to A_ii, where an undirected loop adds 2w
     semicolons: bool = False  # such files come from places that group thousands with points
 
     def add(self, u: Any, v: Any, line: int, weight: Any) -> None:

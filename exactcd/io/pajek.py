@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from exactcd.core.choices import Choices
 from exactcd.core.draft import Draft, require_node_count
 from exactcd.core.errors import InputError
-from exactcd.core.rows import Rows
+from exactcd.core.matrices import settle_diagonal
 from exactcd.io.source import Source, is_count, quoted, split_lines, words
 
 _TIES = ("edges", "arcs", "edgeslist", "arcslist", "matrix")
@@ -26,12 +26,12 @@ class _Section:
 
 def read_pajek(source: Source, choices: Choices, format: str) -> Draft:
     """Read a `.net` or `.paj` file. Vertices are numbered from 1, or from 0 in the format `pajek-from-0`."""
-    return _Pajek(source, first=0 if format == "pajek-from-0" else 1).read()
+    return _Pajek(source, choices, first=0 if format == "pajek-from-0" else 1).read()
 
 
 class _Pajek:
-    def __init__(self, source: Source, first: int) -> None:
-        self.source, self.first = source, first
+    def __init__(self, source: Source, choices: Choices, first: int) -> None:
+        self.source, self.choices, self.first = source, choices, first
         self.draft = Draft()
         self.size: int | None = None
         self.first_mode = 0  # the number of vertices in the first mode of a two-mode network
@@ -131,7 +131,7 @@ class _Pajek:
         if not section.rows:
             return
         if section.kind == "matrix":
-            return self._matrix(section, draft.rows(section.relation or "", True, origin))
+            return self._matrix(section)
         for line, text in section.rows:
             cells, relation = text.split(), section.relation or ""
             if ":" in cells[0] and is_count((marked := text.partition(":"))[0]):  # `2: 1 4` is in relation 2
@@ -147,7 +147,7 @@ class _Pajek:
                 weight = cells[2] if len(cells) > 2 and not _is_drawing_option(cells, 2) else 1
                 rows.add(self._vertex(cells[0], line), self._vertex(cells[1], line), line, weight)
 
-    def _matrix(self, section: _Section, rows: Rows) -> None:
+    def _matrix(self, section: _Section) -> None:
         if self.size is None:
             raise self.source.error(section.line, "a *Matrix needs the number of vertices after *Vertices")
         entries = [(line, cell) for line, text in section.rows for cell in text.split()]
@@ -157,12 +157,13 @@ class _Pajek:
             raise self.source.error(
                 section.line, f"the matrix has {len(entries)} entries, not {height} rows of {width}"
             )
-        if offset:  # a two-mode matrix lists each tie once
-            del self.draft.groups[rows.layer, True]
-            rows = self.draft.rows(rows.layer, False, rows.origin)
+        # A two-mode matrix lists each tie once.
+        rows = self.draft.rows(section.relation or "", not offset, self.source.origin, matrix=True)
         for index, (line, cell) in enumerate(entries):
             if not (cell.strip("0.,") == "" and "0" in cell):
                 rows.add(index // width, offset + index % width, line, cell)
+        if not offset:
+            settle_diagonal(self.draft, rows, self.choices)
 
     def _name_layers(self) -> None:
         """Call each relation by its title if these are distinct, or else by its number."""

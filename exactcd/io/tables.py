@@ -19,7 +19,7 @@ SEPARATORS = ("\t", ";", ",", "|", " ")
 HEADER_LINES = 50
 """How many lines that are not blank are searched for the header."""
 
-_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_FORMULA = re.compile(r"'*[=+\-@]")
 
 
 @dataclass
@@ -185,16 +185,29 @@ def _texts(cells: list[str]) -> list[str]:
     cells = list(map(str.strip, cells))
     if "'" not in "".join(cells):
         return cells
-    return [cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell for cell in cells]
+    return [_unguarded(cell) if cell.startswith("'") else cell for cell in cells]
 
 
-def inert(cell: object) -> str:
-    """Return text that a spreadsheet will not run as a formula. Reading removes the added apostrophe.
+def _unguarded(cell: str) -> str:
+    if cell.endswith("'") and _is_padded(cell[1:-1]):
+        return cell[1:-1]
+    return cell[1:] if _FORMULA.match(cell) else cell
 
-    >>> inert("=1+1"), inert("-2"), inert("a=b")
-    ("'=1+1", '-2', 'a=b')
+
+def _is_padded(text: str) -> bool:
+    inner = text.strip("'")
+    return inner != inner.strip()
+
+
+def guarded(cell: object) -> str:
+    """Return text that a spreadsheet will not run and trimming will not change. Reading undoes this.
+
+    >>> guarded("=1+1"), guarded("-2"), guarded("a=b"), guarded("a ")
+    ("'=1+1", '-2', 'a=b', "'a '")
     """
     text = str(cell)
+    if _is_padded(text):
+        return f"'{text}'"
     return f"'{text}" if _FORMULA.match(text) and not is_number(text) else text
 
 
@@ -202,5 +215,5 @@ def write_table(path: PathLike, header: Sequence[str], rows: Iterable[Iterable[o
     """Write a CSV file, or a TSV file if its name says so."""
     with replacing(path) as stream:
         writer = csv.writer(stream, delimiter="\t" if str(path).lower().endswith(".tsv") else ",")
-        writer.writerow(map(inert, header))
-        writer.writerows(map(inert, row) for row in rows)
+        writer.writerow(map(guarded, header))
+        writer.writerows(map(guarded, row) for row in rows)
