@@ -48,19 +48,20 @@ class Choices:
         for name in given.keys() & ALTERNATIVES.keys():
             require_choice(f"--{name}", given[name], ALTERNATIVES[name])
         for name in given.keys() & {"layers", "weight", "columns"}:
-            given[name] = _listed(given[name])
+            given[name] = listed(given[name])
         return cls(**given)
 
     def to_dict(self) -> dict[str, Any]:
         """Return the choices that were made, as JSON values."""
-        made = ((name, getattr(self, name)) for name in OPTIONS)
+        made = ((name, getattr(self, name)) for name in OPTIONS if name != "signed")
         return {name: list(x) if isinstance(x, tuple) else x for name, x in made if x}
 
 
 OPTIONS = tuple(field.name for field in fields(Choices))
 
 
-def _listed(names: Any) -> tuple[str, ...]:
+def listed(names: Any) -> tuple[str, ...]:
+    """Return the names in a list, or in text such as "a,b"."""
     if isinstance(names, str):
         return tuple(name.strip() for name in names.split(","))
     return tuple(map(str, names)) if hasattr(names, "__iter__") else (str(names),)

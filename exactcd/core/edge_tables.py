@@ -25,13 +25,16 @@ def _ends(number: str, letter: str, *words: str) -> tuple[str, ...]:
 NODE_HEADINGS = ("node", "nodes", "nodeid", "actor", "vertex", "id", "name", "nodename", "nodelabel", "label")
 LAYER_HEADINGS = ("layer", "layers", "layerid", "layername", "layerlabel", "slice")
 EDGE_ROLES: Roles = {
-    "source": (*_ends("1", "a", "source", "from", "src", "origin", "sender"), "ego", "start", "u", "i"),
-    "target": (*_ends("2", "b", "target", "to", "dst", "destination", "receiver"), "dest", "tgt", "alter", "end", "v", "j"),
+    "source": (*_ends("1", "a", "source", "from", "src", "origin", "sender", "ego"), "u", "i", "start"),
+    "target": (
+        *_ends("2", "b", "target", "to", "dst", "dest", "tgt", "destination", "receiver", "alter"),
+        *("v", "j", "end"),
+    ),
     "source_layer": ("sourcelayer", "fromlayer", "layerfrom", "layersource", "layer1", "layera"),
     "target_layer": ("targetlayer", "tolayer", "layerto", "layertarget", "layer2", "layerb"),
     "layer": (*LAYER_HEADINGS, "relation", "relationship", "relationtype", "edgetype", "tietype", "type"),
     "directed": ("directed", "dir", "direction"),
-}  # fmt: skip
+}
 
 _DIRECTIONS = {"directed": True, "undirected": False}
 _FLAGS = {**_DIRECTIONS, "true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
@@ -57,8 +60,8 @@ def add_edge_table(
     *,
     layer: str = "1",
     semicolons: bool = False,
-) -> None:
-    """Add a table's rows to a draft. `layer` names them if no column does."""
+) -> list[str]:
+    """Add a table's rows to a draft, and return its attributes. `layer` names them if no column does."""
     attributes = dict(columns)
     cells = _take_roles(draft, attributes, choices, origin.rpartition(", ")[0])
     for role, column in cells.items():
@@ -92,7 +95,7 @@ def add_edge_table(
             raise InputError(f"two layers are both called {name!r}")
         rows.pairs, rows.lines = [pairs[i] for i in indices], [lines[i] for i in indices]
         rows.attributes = {key: [column[i] for i in indices] for key, column in attributes.items()}
-    draft.found["other_columns"] = list(attributes)
+    return list(attributes)
 
 
 def _take_roles(

@@ -5,7 +5,7 @@ Objects are known by their attributes, so none of those libraries is imported.
 
 import hashlib
 import os
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, ValuesView
 from typing import Any
 
 from exactcd.core.choices import Choices
@@ -35,9 +35,7 @@ def layers_from(source: Any, *, nodes: Iterable[Hashable] | None = None, **optio
     draft.add_nodes(labels or ())
     if is_matrix(source) and len(source.shape) == 3:
         source = slices(source, draft)
-    elif is_matrix(source) and len(source.shape) == 1 and source.dtype.kind == "O":
-        source = list(source)
-    elif hasattr(source, "__next__") or isinstance(source, type({}.values())):
+    elif isinstance(source, Iterator | ValuesView):
         source = list(source)
     several = isinstance(source, Mapping | list | tuple)
     named = source.items() if isinstance(source, Mapping) else enumerate(source if several else [source], 1)
@@ -60,7 +58,6 @@ def layers_from(source: Any, *, nodes: Iterable[Hashable] | None = None, **optio
             )
     parts = draft.finish(choices)
     content = (parts.nodes, [list(layer.edges.items()) for layer in parts.layers], parts.couplings)
-    parts.reading["options"].pop("signed", None)
     parts.reading.update(source="memory", sha256=_digest(content))
     return parts
 
@@ -175,12 +172,14 @@ def _add_frame(draft: Draft, name: str, frame: Any, choices: Choices) -> None:
         return add_matrix(draft, name, frame.loc[header].to_numpy(), header, choices)
     if choices.columns is not None and len(choices.columns) != len(header):
         raise InputError(f"the table has {len(header)} columns, but columns= names {len(choices.columns)}")
-    columns = {}
-    for title, key in zip(choices.columns or map(str, header), header, strict=True):
-        if title != "-":
-            series = frame[key]
-            values = plain_values(series.to_numpy()) if series.dtype.kind == "f" else series.tolist()
-            columns[title] = ["" if gap else x for x, gap in zip(values, series.isna().tolist(), strict=True)]
+    titled = zip(choices.columns or map(str, header), header, strict=True)
+    columns = {title: frame_column(frame[key]) for title, key in titled if title != "-"}
     add_edge_table(draft, columns, frame.index.tolist(), "the table, row", choices, layer=name)
     if not len(frame):
         draft.layers.setdefault(name, set())
+
+
+def frame_column(series: Any) -> list[Any]:
+    """Return a pandas column as Python values, with "" for a missing one."""
+    values = plain_values(series.to_numpy()) if series.dtype.kind == "f" else series.tolist()
+    return ["" if gap else value for value, gap in zip(values, series.isna().tolist(), strict=True)]

@@ -22,8 +22,8 @@ def slices(stack: Any, draft: Draft, *, layers_last: bool = False) -> list[Any]:
         usual, other = ("last", "first") if layers_last else ("first", "last")
         if symmetric[not layers_last] and not symmetric[layers_last]:
             raise InputError(
-                f"the stack is {first}×{first}×{first}, and its matrices are symmetric only if the layers lie "
-                f"along its {other} axis, not its {usual}; give the matrices one by one"
+                f"the stack is {first}×{first}×{first}, and its matrices are symmetric only if the layers "
+                f"lie along its {other} axis, not its {usual}; give the matrices one by one"
             )
         draft.notes.append(f"The stack is a cube; its layers were taken along the {usual} axis.")
     elif middle in (first, last):

@@ -19,6 +19,10 @@ _GROUPED = {
 }
 
 
+class UndecidedWeights(InputError):
+    """The edges have numbers that may or may not be their weights."""
+
+
 @dataclass
 class Rows:
     """The edges of one layer that have the same declared direction."""
@@ -41,6 +45,16 @@ class Rows:
         self.pairs.append((u, v))
         self.lines.append(line)
         self.attributes.setdefault("weight", []).append(weight)
+
+    def add_record(self, pair: tuple[Any, Any], line: int, record: Mapping[str, Any]) -> None:
+        """Append an edge that has any attributes."""
+        for name in record:
+            if name not in self.attributes:
+                self.attributes[name] = [None] * len(self.pairs)
+        for name, column in self.attributes.items():
+            column.append(record.get(name))
+        self.pairs.append(pair)
+        self.lines.append(line)
 
     def describe_with(self, records: Sequence[Mapping[Any, Any]]) -> None:
         """Set the attributes from one mapping for each edge."""
@@ -113,7 +127,7 @@ def weight_attribute(rows: Rows, asked: Sequence[str] | None) -> str | None:
     if len(named) == 1:
         return named[0]
     if candidates := named or numeric_attributes(rows):
-        raise InputError(
+        raise UndecidedWeights(
             f"{rows.where(0)}{rows.title} has the numeric attribute(s) {', '.join(map(repr, candidates))}, "
             f"which may or may not be weights. Use --weight {candidates[0]},none to weight the layers that "
             "have it, or --weight none to count every edge as 1"
@@ -142,7 +156,8 @@ def decimal_mark(columns: Iterable[tuple[Rows, list[Any]]]) -> str:
         raise InputError(f"{shown[',']} has a decimal comma, but {shown['.']} has a decimal point")
     if doubt and not shown:
         raise InputError(
-            f"{doubt} may have a decimal mark or a thousands separator; use --decimal point or --decimal comma"
+            f"{doubt} may have a decimal mark or a thousands separator; "
+            "use --decimal point or --decimal comma"
         )
     return "comma" if "," in shown else "point"
 

@@ -21,7 +21,7 @@ LAYOUTS = {
 
 
 def read_edges(source: Source, choices: Choices, format: str) -> Draft:
-    """Read a table of edges. Its header, `choices.columns`, `format` or its shape says what the columns are."""
+    """Read a table of edges. Its header, the options or its shape say what the columns are."""
     draft = Draft()
     table = None if choices.columns else read_table(source, EDGE_ROLES, ("source", "target"))
     if table is None:
@@ -41,7 +41,7 @@ def read_edges(source: Source, choices: Choices, format: str) -> Draft:
     if not table.lines:
         raise InputError(f"{source.path} has a header but no edges")
     draft.found["format"] = format if format in LAYOUTS else "csv"
-    draft.found["separator"] = table.separator
+    draft.found["separator"] = {" ": "white space", "\t": "tab"}.get(table.separator, table.separator)
     draft.notes += table.notes
     roles = find_roles(table.header, EDGE_ROLES)
     nodes = [table.columns[roles[role]] for role in ("source", "target") if role in roles]
@@ -54,9 +54,11 @@ def read_edges(source: Source, choices: Choices, format: str) -> Draft:
     if not table.header[0] and not choices.columns:
         names[0] = ""  # the row numbers that pandas and R write
     columns = dict(zip(names, table.columns, strict=True))
-    add_edge_table(draft, columns, table.lines, source.origin, choices, semicolons=table.separator == ";")
+    others = add_edge_table(
+        draft, columns, table.lines, source.origin, choices, semicolons=table.separator == ";"
+    )
     weights = WEIGHT_NAMES.union(map(heading, choices.weight or ()), [""])
-    if unused := [name for name in draft.found["other_columns"] if heading(name) not in weights]:
+    if unused := [name for name in others if heading(name) not in weights]:
         draft.notes.append(f"The column(s) {some(unused)} were not used.")
     if (
         all(map(is_count, draft.layers))

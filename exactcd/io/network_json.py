@@ -7,7 +7,7 @@ from typing import Any
 from exactcd.core.choices import Choices
 from exactcd.core.draft import Draft
 from exactcd.core.errors import InputError
-from exactcd.core.files import PathLike, replacing
+from exactcd.core.files import PathLike, replacing, require_writable
 from exactcd.core.multiplex import Multiplex, as_multiplex
 from exactcd.core.numbers import as_text
 from exactcd.io.source import Source
@@ -151,9 +151,15 @@ def network_to_dict(network: Any, /, **about: Any) -> dict[str, Any]:
 
 def write(network: Any, path: PathLike, /, **about: Any) -> None:
     """Write a network as JSON, with free keys such as `description` and `source`. `read` gives it back."""
+    require_network_path(path)
+    write_json(network_to_dict(network, **about), path)
+
+
+def require_network_path(path: PathLike) -> None:
+    """Refuse a destination for `write`."""
     if not str(path).lower().endswith(".json"):
         raise InputError(f"cannot write {path}: networks are written as JSON, so the name must end in .json")
-    write_json(network_to_dict(network, **about), path)
+    require_writable(path)
 
 
 def write_json(record: dict[str, Any], path: PathLike) -> None:

@@ -16,6 +16,7 @@ from exactcd.core.files import PathLike, bundled
 from exactcd.core.multiplex import Multiplex
 from exactcd.io.alignment import apply_labels, merged
 from exactcd.io.formats import SUFFIXES, read_draft
+from exactcd.io.network_json import require_network_path, write
 from exactcd.io.source import Source, quoted
 
 Paths = PathLike | Iterable[PathLike] | Mapping[str, PathLike]
@@ -44,6 +45,26 @@ def read(path: Paths, **options: Any) -> Multiplex:
         raise InputError(f"{draft.found['source']} has no {'layers' if draft.position else 'nodes'}")
     nodes, layers, reading, couplings = draft.finish(choices)
     return Multiplex.from_layers(nodes, layers, couplings=couplings, reading=reading)
+
+
+def load(source: Any, /, **options: Any) -> Multiplex:
+    """Return the network that `source` is or names: files, `toy:NAME`, a multiplex, or graphs in memory."""
+    if names_files(source):
+        return read(source, **options)
+    if not isinstance(source, Multiplex):
+        return Multiplex(source, **options)
+    choices = Choices.of(options)
+    if fixed := [name for name in choices.to_dict() if name != "layers"]:
+        raise InputError(f"{', '.join(fixed)} can only be set when a network is read")
+    return source if choices.layers is None else source.select(choices.layers)
+
+
+def convert(source: Any, output: PathLike, /, **options: Any) -> Multiplex:
+    """Save a network as JSON with the reading options applied, and with a record of them. Return it."""
+    require_network_path(output)
+    network = load(source, **{"signed": True, **options})
+    write(network, output, converted_from=dict(network.reading))
+    return network
 
 
 def toy(name: str) -> Multiplex:
