@@ -39,6 +39,8 @@ def breakpoints(planes, low, high):
     best = {}
     for constant, slope in planes:
         best[slope] = max(constant, best.get(slope, constant))
+    # Parameters are not negative, so a line that is lower and less steep than another never counts.
+    best = {p: c for p, c in best.items() if not any(q > p and d >= c for q, d in best.items())}
     crossings = {(best[p] - best[q]) / (q - p) for p, q in combinations(best, 2)}
     found = []
     for x in sorted(x for x in crossings if low < x < high):

@@ -174,7 +174,8 @@ def arc_faces(survey: Survey, low: Fraction, high: Fraction) -> Faces:
 
     survey.confirm(wanted)
     covers, planes = _covers(survey, low, high), list(survey.envelope.cells)
-    regions, corners = [], {}
+    regions = []
+    corners: dict[Share, Face] = {}
     for (start, end, plane), cover in covers.items():
         points = _corners(cover)
         inside = between(cover[0])

@@ -225,7 +225,7 @@ class _Search:
                 for community, volume in volumes(degrees, labels).items():
                     table[layer, community] = volume / matrix.total
         kept = [sum(w for (i, j), w in m.pairs.items() if labels[i] == labels[j]) / m.total for m in matrices]
-        curvature = float(min(self.gamma, 10**100)) * (out @ into.T + into @ out.T)
+        curvature = float(min(self.gamma, Fraction(10**100))) * (out @ into.T + into @ out.T)
         shares = np.full(len(matrices), 1 / len(matrices))
         for _ in range(CLIMBING_SWEEPS):
             for i, j in combinations(range(len(matrices)), 2):

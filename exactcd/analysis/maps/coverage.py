@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from exactcd.analysis.maps.envelope import Plane, dot, point_at
 from exactcd.analysis.maps.surds import Surd, roots
+from exactcd.core.errors import InputError
 from exactcd.core.partition import Labels
+from exactcd.io.partitions import read_partitions
+from exactcd.objectives.base import Objective
 
 if TYPE_CHECKING:
     from exactcd.analysis.maps.result import Face, ParameterMap
@@ -31,7 +35,8 @@ class Placement:
 class Coverage:
     """Where each given partition is optimal. On a face that is not confirmed, read "the best known"."""
 
-    placements: tuple[Placement, ...]  # one for each partition, in the order given
+    names: tuple[str, ...]  # one for each partition, in the order given
+    placements: tuple[Placement, ...]
     hits: tuple[int, ...]  # for each region, the number of partitions that are optimal all over it
 
     @property
@@ -41,13 +46,36 @@ class Coverage:
 
     def to_dict(self) -> dict[str, Any]:
         """Return the coverage as JSON values."""
-        partitions = [{name: list(faces) for name, faces in vars(p).items()} for p in self.placements]
+        partitions = [
+            {"name": name, **{kind: list(positions) for kind, positions in vars(placement).items()}}
+            for name, placement in zip(self.names, self.placements, strict=True)
+        ]
         return {"missed": self.missed, "hits": list(self.hits), "partitions": partitions}
 
 
-def coverage_of(found: ParameterMap, partitions: Sequence[Labels]) -> Coverage:
+def named_partitions(objective: Objective, partitions: Any) -> list[tuple[str, Labels]]:
+    """Read a list of partitions, a dict of them by name, or files with one in each column."""
+    if isinstance(partitions, str | os.PathLike):
+        partitions = [partitions]
+    entries = partitions.items() if isinstance(partitions, Mapping) else enumerate(partitions, 1)
+    named = []
+    for key, entry in entries:
+        columns = {str(key): entry}
+        if isinstance(entry, str | os.PathLike):
+            columns = {f"{entry}: {heading}": column for heading, column in read_partitions(entry).items()}
+        elif not hasattr(entry, "__iter__") and not hasattr(entry, "labels"):
+            raise InputError(f"partitions must be a list of partitions, but one of its entries is {entry!r}")
+        for name, partition in columns.items():
+            try:
+                named.append((name, objective.labels(partition)))
+            except InputError as error:
+                raise InputError(f"partition {name}: {error}") from None
+    return named
+
+
+def coverage_of(found: ParameterMap, partitions: Sequence[tuple[str, Labels]]) -> Coverage:
     """Place each partition on the map."""
-    planes = [found.family.plane(labels) for labels in partitions]
+    planes = [found.family.plane(labels) for _, labels in partitions]
     corners = [_Corner(corner) for corner in found.corners]
     edges = [(Plane.of(*edge.coefficients), edge) for edge in found.edges]
     placements = {}
@@ -59,7 +87,9 @@ def coverage_of(found: ParameterMap, partitions: Sequence[Labels]) -> Coverage:
         placements[plane] = Placement(tuple(own), tuple(along), tuple(met))
     hits = Counter(region for plane in planes for region in placements[plane].regions)
     return Coverage(
-        tuple(placements[plane] for plane in planes), tuple(hits[k] for k in range(len(found.regions)))
+        tuple(name for name, _ in partitions),
+        tuple(placements[plane] for plane in planes),
+        tuple(hits[k] for k in range(len(found.regions))),
     )
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from exactcd.analysis.maps.arc import ArcFamily, arc_faces, triangle
 from exactcd.analysis.maps.best_alpha import best_alpha
-from exactcd.analysis.maps.coverage import coverage_of
+from exactcd.analysis.maps.coverage import coverage_of, named_partitions
 from exactcd.analysis.maps.envelope import Polygon, point_at
 from exactcd.analysis.maps.families import Family, is_curved, varied, with_fixed_layers
 from exactcd.analysis.maps.grid import alpha_grid, simplex_grid
@@ -37,8 +37,8 @@ def map(
     subject: Any,
     /,
     *,
-    partitions: Iterable[Any] | None = None,
-    ties: bool = True,
+    partitions: Any = None,
+    ties: bool | None = None,
     max_optima: int = 100,
     step: Number | None = None,
     tolerance: Number | None = None,
@@ -61,9 +61,9 @@ def map(
     - `alpha="grid"` gives an `AlphaGrid` of spacing `step`, through `solve_many`;
     - `alpha="best"` gives the `BestAlpha` of the whole simplex, within `tolerance` of the greatest value.
 
-    `partitions` are a heuristic's, and the map's `heuristic` says where each is optimal. Every region, edge
-    and corner counts its tied optima and lists up to `max_optima`, unless `ties` is false. `time_limit` is
-    for the whole job, except that each point of a grid has its own.
+    `partitions` are a heuristic's, or files of them, and the map's `heuristic` says where each is optimal.
+    Every region, edge and corner counts its tied optima and lists up to `max_optima`, unless `ties` is false;
+    a grid does so if it is true. `time_limit` is for the whole job, but each point of a grid has its own.
 
     >>> import networkx as nx
     >>> hexagon = map(nx.cycle_graph(6), gamma="0:4")
@@ -79,18 +79,20 @@ def map(
     _refuse_idle(kind == "grid", "--alpha grid", step=step, **batch)
     _refuse_idle(kind == "best", "--alpha best", tolerance=tolerance)
     _refuse_idle(kind == "regions", "a map of regions", partitions=partitions)
+    _refuse_idle(kind != "best", "regions and grids", ties=ties or None)
     _check_request(ranges, request)
     if method == "ilp":
         raise InputError("method ilp works in floating point, so it cannot confirm a map; choose another")
     whole_number(max_optima, "max_optima", 1)
     objective = _base_objective(subject, ranges, request, options)
     deadline = Deadline(time_limit)
-    solving = {"method": method, "threads": threads, "seed": seed}
+    solving: dict[str, Any] = {"method": method, "threads": threads, "seed": seed}
     solver = Solver(deadline, solving, progress)
 
     if kind == "grid":
         alphas = simplex_grid(len(objective.alpha), DEFAULT_STEP if step is None else step)
         fixed, notes = _settled(objective, solver)
+        solving.update({"all": True, "max_optima": max_optima} if ties else {})
         grid = alpha_grid(fixed, alphas, progress, notes, time_limit=time_limit, **solving, **batch)
         if fixed is objective:
             return grid
@@ -105,15 +107,16 @@ def map(
         return best if fixed is objective else replace(best, upper_bound=CEILING, enclosure=anywhere)
 
     shares = None if request is None else _alpha_range(objective, request)
-    given = None if partitions is None else [objective.labels(partition) for partition in partitions]
+    given = None if partitions is None else named_partitions(objective, partitions)
+    ties = ties is None or ties
     objective, notes = _settled(objective, solver)
     if ranges and isinstance(objective, LateFusion):
         notes.append(f"The transient partitions stay as they are at gamma = {as_text(objective.gamma)}.")
     family, domain, faces_of = _plan(with_fixed_layers(objective), ranges, shares)
     survey = Survey(family, domain, solver, max_optima if ties else None)
-    survey.offer(given or ())
+    survey.offer(labels for _, labels in given or ())
     regions, edges, corners = faces_of(survey)
-    varying = {axis: range_text(ends) for axis, ends in ranges.items()} or {"alpha": request}
+    varying: dict[str, Any] = {axis: range_text(ends) for axis, ends in ranges.items()} or {"alpha": request}
     found = ParameterMap(
         family,
         objective,

@@ -17,6 +17,7 @@ from exactcd.objectives.fusion import Fusion
 Alpha = tuple[Fraction, ...]
 
 MAX_GRID_POINTS = 100_000
+POINT_KEYS = ("status", "value", "upper_bound", "communities", "optima_count", "count_is_exact", "optima")
 
 
 def simplex_grid(layers: int, step: Number) -> list[Alpha]:
@@ -65,10 +66,7 @@ class AlphaGrid:
         points = [
             {
                 "alpha": [as_text(share) for share in alpha],
-                "status": result.status,
-                "value": as_text(result.value),
-                "upper_bound": as_text(result.upper_bound),
-                "communities": result.communities,
+                **{key: value for key, value in result.to_dict().items() if key in POINT_KEYS},
             }
             for alpha, result in self.results.items()
         ]
@@ -100,7 +98,7 @@ def alpha_grid(
     from exactcd.analysis.batches import solve_many
 
     clock = Deadline()
-    report = progress and (lambda state: progress(f"{objective.name.upper()}: {state}"))
+    report = (lambda state: progress(f"{objective.name.upper()}: {state}")) if progress else None
     results = solve_many([varied(objective, alpha=alpha) for alpha in alphas], progress=report, **options)
     by_alpha = dict(zip(alphas, results, strict=True))
     return AlphaGrid(objective, by_alpha, clock.seconds, clock.setup_seconds, tuple(notes))

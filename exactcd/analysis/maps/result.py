@@ -6,7 +6,7 @@ from fractions import Fraction
 from operator import mul
 from typing import Any
 
-from exactcd.analysis.maps.coverage import Coverage, coverage_of
+from exactcd.analysis.maps.coverage import Coverage, coverage_of, named_partitions
 from exactcd.analysis.maps.families import Family
 from exactcd.analysis.maps.surds import Real, real_text, with_approximation
 from exactcd.core.errors import InputError
@@ -191,9 +191,9 @@ class ParameterMap:
         places = [corner for region in self.regions for corner in region.corners]
         return [(min(values), max(values)) for values in zip(*places, strict=True)]
 
-    def coverage(self, partitions: Iterable[Any]) -> Coverage:
+    def coverage(self, partitions: Any) -> Coverage:
         """Say where each of a heuristic's partitions is optimal, and which regions they all miss."""
-        return coverage_of(self, [self.objective.labels(partition) for partition in partitions])
+        return coverage_of(self, named_partitions(self.objective, partitions))
 
     def to_dict(self) -> dict[str, Any]:
         """Return what `exactcd map --json` prints."""

@@ -19,7 +19,7 @@ def _sign(number: Exact) -> int:
 
 def _sign_of_sum(rational: Exact, square: Exact) -> int:
     """Return the sign of `rational + r`, where r * |r| = square."""
-    return _sign(rational * abs(rational) + square)
+    return _sign(rational * rational * _sign(rational) + square)
 
 
 @total_ordering

@@ -17,7 +17,7 @@ from exactcd.analysis.maps.result import Face, Place, Tied
 from exactcd.api.solve import solve
 from exactcd.core.deadline import Deadline
 from exactcd.core.errors import InternalError
-from exactcd.core.partition import Labels
+from exactcd.core.partition import Labels, community_count
 from exactcd.core.result import Result
 from exactcd.objectives.base import Objective
 from exactcd.solvers.task import Memory
@@ -151,7 +151,7 @@ class Survey:
             self.solver.state = "counting ties"
             self._solve(point)
         ties = self.results[point].ties if point in self.results else None
-        return ties and Tied(ties.count, ties.count_is_exact, ties.listed)
+        return None if ties is None else Tied(ties.count, ties.count_is_exact, ties.listed)
 
     def face(
         self,
@@ -168,5 +168,7 @@ class Survey:
         gaps = [gap for corner in corners if (gap := self._gap(corner, plane)) is not None]
         gap = max(gaps) if len(gaps) == len(corners) else None
         ties = self._ties_at(inside, corners if near is None else near) if gap == 0 else None
-        items = self.family.objective.items
-        return Face(tuple(places), items, self.witness[plane], plane.coefficients, gap, ties)
+        # Of equal partitions show the finest, which joins no communities that have nothing in common.
+        equal = [labels for labels in (ties.listed if ties else ()) if self.family.plane(labels) == plane]
+        shown = max([*equal, self.witness[plane]], key=community_count)
+        return Face(tuple(places), self.family.objective.items, shown, plane.coefficients, gap, ties)
