@@ -19,6 +19,9 @@ from exactcd.core.numbers import whole_number
 WARM_UP_SECONDS = 1.0
 """About what starting worker processes costs. Quick jobs run in the calling process for this long first."""
 
+SETTLING_SECONDS = 0.5
+"""Before this, a rate would mostly measure the start-up."""
+
 CONNECT_SECONDS = 10
 JOBS_PER_THREAD = 3
 """How many jobs a cluster holds for each of its threads, so that none idles and few are wasted on a stop."""
@@ -73,7 +76,8 @@ class Meter:
         if not self._progress:
             return
         seconds = self._clock.seconds
-        state = BatchProgress(self._done, self._total, self._unit, self._fresh / seconds if seconds else 0)
+        measured = seconds >= SETTLING_SECONDS or (seconds and self._done == self._total)
+        state = BatchProgress(self._done, self._total, self._unit, self._fresh / seconds if measured else 0)
         if callable(self._progress):
             self._progress(state)
         elif seconds >= self._printed + 1:

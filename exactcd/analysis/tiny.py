@@ -34,7 +34,7 @@ class Formula:
     """An objective without its network: undirected layers, one γ, and the configuration null model."""
 
     kind: str
-    alpha: tuple[Fraction, ...]  # one for each layer; all positive for `multilayer`, which ignores them
+    alpha: tuple[Fraction, ...]  # one for each layer, though `multilayer` ignores their values
     gamma: Fraction
     omega: Fraction = Fraction(0)
     categorical: bool = False
@@ -71,7 +71,8 @@ class Formula:
         denominators = np.zeros(count, np.int64)
         if limit:
             shares = np.array([1] * len(self.alpha) if self.kind == "multilayer" else self._shares, np.int64)
-            numbers = (*self.gamma.as_integer_ratio(), *self.omega.as_integer_ratio(), limit)
+            omega = self.omega if self.kind == "multilayer" else 0
+            numbers = (*self.gamma.as_integer_ratio(), *omega.as_integer_ratio(), limit)
             matrices = np.ascontiguousarray(matrices)
             _weigh(matrices, KINDS[self.kind], shares, self.categorical, numbers, weights, denominators)
         return weights, denominators

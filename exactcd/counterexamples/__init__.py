@@ -1,0 +1,1 @@
+"""The search for the smallest network that breaks a claim."""
