@@ -1,0 +1,128 @@
+"""The values of ω at which some global optimum shows a merger, read off the exact map over ω."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from exactcd.analysis.maps import Face, ParameterMap
+from exactcd.analysis.maps.families import varied
+from exactcd.analysis.maps.surds import real_text, with_approximation
+from exactcd.core.partition import Labels
+from exactcd.objectives.multilayer import Multilayer
+from exactcd.theory.bounds import LayerLabels, Merger
+from exactcd.theory.optima import Solving, best_showing, lists_all
+
+End = Any
+"""A Fraction, or infinity."""
+
+Intervals = tuple[tuple[End, End], ...]
+"""Closed intervals, disjoint and ascending. Optimality is a closed condition, so no end is open."""
+
+
+@dataclass(frozen=True)
+class Window:
+    """A set of values of ω. It includes `shown` and lies within `possible`; they differ if time ran out."""
+
+    shown: Intervals
+    possible: Intervals
+
+    @property
+    def confirmed(self) -> bool:
+        """Whether the set is known exactly."""
+        return self.shown == self.possible
+
+    @property
+    def threshold_range(self) -> tuple[End, End]:
+        """The least and the greatest value that `threshold` can have."""
+        low, high = (spans[-1][1] if spans else Fraction(0) for spans in (self.shown, self.possible))
+        return low, high
+
+    @property
+    def threshold(self) -> End | None:
+        """The greatest ω in the set, 0 if it is empty, and None if that is not known."""
+        low, high = self.threshold_range
+        return low if low == high else None
+
+    def __and__(self, other: "Window") -> "Window":
+        return Window(_common(self.shown, other.shown), _common(self.possible, other.possible))
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the window as JSON values."""
+        return {
+            "threshold": None if self.threshold is None else real_text(self.threshold),
+            "threshold_range": list(map(real_text, self.threshold_range)),
+            "shown": [list(map(real_text, span)) for span in self.shown],
+            "confirmed": self.confirmed,
+        }
+
+    def __str__(self) -> str:
+        spans = " and ".join(" to ".join(map(with_approximation, dict.fromkeys(span))) for span in self.shown)
+        if self.confirmed:
+            return spans or "none"
+        most = self.threshold_range[1]
+        beyond = "" if most == math.inf else f", and nothing above {with_approximation(most)}"
+        return f"not confirmed: at least {spans}{beyond}" if spans else f"not confirmed{beyond}"
+
+
+class Windows:
+    """Decides, face by face of a map over 0 <= ω < ∞, whether any of the tied optima there shows a merger."""
+
+    def __init__(self, objective: Multilayer, found: ParameterMap, solver: Solving) -> None:
+        self.objective, self.map, self.solver = objective, found, solver
+        self._layers: dict[Labels, Sequence[LayerLabels]] = {}
+
+    def of(self, merger: Merger, *, limit: End = math.inf, at_zero: bool = False) -> Window:
+        """No optimum can show it above `limit`. `at_zero` says that one is known to show it at ω = 0."""
+        states: dict[tuple[End, End], bool | None] = {}
+        for corner in self.map.corners:
+            known = at_zero and not corner.start
+            states[corner.start, corner.start] = known or (
+                corner.start <= limit and self._shows(corner, merger)
+            )
+        for region in self.map.regions:
+            start, end = region.start, region.end
+            if region.confirmed:
+                # A partition that is optimal inside a region is optimal at its ends too.
+                excluded = end > limit or any(states.get((x, x)) is False for x in (start, end))
+                states[start, end] = not excluded and self._shows(region, merger)
+            elif start < limit:
+                states[start, min(end, limit)] = None
+        return Window(
+            _joined(span for span, state in states.items() if state),
+            _joined(span for span, state in states.items() if state is not False),
+        )
+
+    def _shows(self, face: Face, merger: Merger) -> bool | None:
+        if not face.confirmed:
+            return None
+        for labels in (face.labels, *(face.ties.listed if face.ties else ())):
+            if labels not in self._layers:
+                self._layers[labels] = self.objective.by_layer(labels)
+            if merger.shown_by(self._layers[labels]):
+                return True
+        if lists_all(face.ties):
+            return False
+        if self.solver.deadline.expired():
+            return None
+        start: End = face.start
+        omega = start + 1 if face.end == math.inf else (start + face.end) / 2
+        objective: Any = varied(self.objective, omega=omega)
+        self.solver.state = "ruling out ties"
+        return best_showing(objective, merger, objective.value_at(face.labels), self.solver)
+
+
+def _joined(spans: Iterable[tuple[End, End]]) -> Intervals:
+    joined: list[tuple[End, End]] = []
+    for start, end in sorted(spans):
+        if joined and start <= joined[-1][1]:
+            joined[-1] = (joined[-1][0], max(end, joined[-1][1]))
+        else:
+            joined.append((start, end))
+    return tuple(joined)
+
+
+def _common(first: Intervals, second: Intervals) -> Intervals:
+    overlaps = ((max(a, c), min(b, d)) for a, b in first for c, d in second)
+    return _joined((start, end) for start, end in overlaps if start <= end)
