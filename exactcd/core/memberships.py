@@ -125,8 +125,9 @@ class _Reader:
         return in_order
 
     def _vertex_names(self, clustering: Any) -> list[Any] | None:
-        vertices = getattr(getattr(clustering, "graph", None), "vs", None)
-        attributes = [] if vertices is None else vertices.attributes()
+        if (vertices := getattr(getattr(clustering, "graph", None), "vs", None)) is None:
+            return None
+        attributes = vertices.attributes()
         columns = [vertices[name] for name in ("_nx_name", "name", "id") if name in attributes]
         known = (names for names in columns if all(self._node(name) is not None for name in names))
         return next(known, columns[0] if columns else None)
