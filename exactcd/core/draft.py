@@ -3,7 +3,8 @@
 Every file format and every library's graphs pass through here, so they all obey the same rules.
 """
 
-from collections.abc import Callable, Hashable, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from operator import add
@@ -46,6 +47,7 @@ class Draft:
     position: dict[Hashable, int] = field(default_factory=dict)  # by the source's own node ids
     names: dict[Hashable, str] = field(default_factory=dict)  # labels that the source gives to those ids
     layers: dict[str, set[int]] = field(default_factory=dict)  # each with the nodes that it declares
+    layer_ids: dict[str, str] = field(default_factory=dict)  # numbers by which layers can be chosen too
     groups: dict[Hashable, Rows] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     found: dict[str, Any] = field(default_factory=dict)  # choices that the reader made, as JSON values
@@ -76,6 +78,27 @@ class Draft:
             if layer is not None:
                 self.layers.setdefault(layer, set())
         return self.groups[layer, directed]
+
+    def add_columns(
+        self,
+        layers: Sequence[str | None],
+        directions: Sequence[bool | None],
+        pairs: list[tuple[Any, Any]],
+        lines: list[int],
+        attributes: dict[str, list[Any]],
+        origin: str,
+        **conventions: bool,
+    ) -> None:
+        """Add new layers from parallel lists that have an entry for each edge."""
+        members: dict[tuple[str | None, bool | None], list[int]] = defaultdict(list)
+        for index, group in enumerate(zip(layers, directions, strict=True)):
+            members[group].append(index)
+        for (layer, directed), indices in members.items():
+            rows = self.rows(layer, directed, origin, **{"simple": layer is None, **conventions})
+            if rows.pairs:
+                raise InputError(f"two layers are both called {layer!r}")
+            rows.pairs, rows.lines = [pairs[i] for i in indices], [lines[i] for i in indices]
+            rows.attributes = {name: [column[i] for i in indices] for name, column in attributes.items()}
 
     def finish(self, choices: Choices) -> Parts:
         """Return the network, or refuse what `choices` leave ambiguous."""
@@ -141,6 +164,9 @@ class _Finishing:
         chosen: list[str] = []
         for asked in self.choices.layers:
             alike = [asked] if asked in names else [x for x in names if x.casefold() == asked.casefold()]
+            if not alike and asked in self.draft.layer_ids:
+                alike = [self.draft.layer_ids[asked]]
+            alike = alike or [x for x in names if x.casefold().startswith(f"{asked.casefold()} (")]
             if len(alike) != 1:
                 raise InputError(f"unknown layer {asked!r}; the layers are {some(names, 30)}")
             if alike[0] in chosen:
@@ -256,8 +282,8 @@ class _Finishing:
             rows, index = mirrored
             raise InputError(
                 f"{self._edge(rows, index)} is also listed in reverse{_at(rows, rows.pairs[index][::-1])}, "
-                f"but some rows are one-way ({self._edge(*single)}), so the network may be directed. "
-                + _direction_advice(rows)
+                f"but other rows are one-way ({self._edge(*single).replace(rows.origin, _unit(rows), 1)}), "
+                "so the network may be directed. " + _direction_advice(rows)
             )
 
     def _settled(self, rows: Rows, arcs: Weights) -> tuple[Weights, bool]:
@@ -335,8 +361,13 @@ class _Finishing:
         return couplings
 
 
+def _unit(rows: Rows) -> str:
+    """Return what `rows.lines` count, such as "line"."""
+    return rows.origin.rpartition(" ")[2]
+
+
 def _at(rows: Rows, pair: tuple[Any, Any]) -> str:
-    return f" ({rows.origin.rpartition(' ')[2]} {rows.lines[rows.pairs.index(pair)]})" if rows.lines else ""
+    return f" ({_unit(rows)} {rows.lines[rows.pairs.index(pair)]})" if rows.lines else ""
 
 
 def _direction_advice(rows: Rows) -> str:

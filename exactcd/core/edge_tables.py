@@ -1,6 +1,6 @@
 """Edge tables, from a file or from pandas: what their columns mean, and their rows as a draft."""
 
-from collections.abc import Collection, Hashable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import chain
 from typing import Any
 
@@ -13,27 +13,29 @@ Roles = Mapping[str, Collection[str]]
 """For each role that a column can have, the headings that announce it, best first."""
 
 
-def _ends(number: str, letter: str, *words: str) -> tuple[str, ...]:
-    nouns = ("node", "actor", "vertex", "id", "name", "label", "nodeid")
-    return (
-        *words,
-        *(phrase for word in words for noun in nouns for phrase in (word + noun, noun + word)),
-        *(noun + mark for noun in (*nouns, "v", "n", "gene", "protein") for mark in (number, letter)),
-    )
-
+_NOUNS = ("node", "actor", "vertex", "id", "name", "label", "nodeid")
+_WORDS = (
+    *(("source", "target"), ("from", "to"), ("src", "dst"), ("src", "dest"), ("src", "tgt")),
+    *(("source", "destination"), ("origin", "destination"), ("sender", "receiver"), ("ego", "alter")),
+)
+_ENDS = (
+    *_WORDS,
+    *((a + noun, b + noun) for a, b in _WORDS for noun in _NOUNS),
+    *((noun + a, noun + b) for a, b in _WORDS for noun in _NOUNS),
+    *((noun + a, noun + b) for noun in (*_NOUNS, "v", "n", "gene", "protein") for a, b in ("12", "ab")),
+    *(("u", "v"), ("i", "j"), ("start", "end")),
+)
+"""The headings of an edge's two ends, best first."""
 
 NODE_HEADINGS = ("node", "nodes", "nodeid", "actor", "vertex", "id", "name", "nodename", "nodelabel", "label")
 LAYER_HEADINGS = ("layer", "layers", "layerid", "layername", "layerlabel", "slice")
 EDGE_ROLES: Roles = {
-    "source": (*_ends("1", "a", "source", "from", "src", "origin", "sender", "ego"), "u", "i", "start"),
-    "target": (
-        *_ends("2", "b", "target", "to", "dst", "dest", "tgt", "destination", "receiver", "alter"),
-        *("v", "j", "end"),
-    ),
+    "source": [source for source, _ in _ENDS],
+    "target": [target for _, target in _ENDS],
     "source_layer": ("sourcelayer", "fromlayer", "layerfrom", "layersource", "layer1", "layera"),
     "target_layer": ("targetlayer", "tolayer", "layerto", "layertarget", "layer2", "layerb"),
     "layer": (*LAYER_HEADINGS, "relation", "relationship", "relationtype", "edgetype", "tietype", "type"),
-    "directed": ("directed", "dir", "direction"),
+    "directed": ("directed", "dir"),
 }
 
 _DIRECTIONS = {"directed": True, "undirected": False}
@@ -49,6 +51,13 @@ def find_roles(header: Sequence[Any], roles: Roles) -> dict[str, int]:
     places = {heading(name): place for place, name in reversed(list(enumerate(header)))}
     found = {role: next((places[x] for x in names if x in places), None) for role, names in roles.items()}
     return {role: place for role, place in found.items() if place is not None}
+
+
+def edge_roles(header: Sequence[Any]) -> dict[str, int]:
+    """Return `find_roles` for edges. The ends' headings go together: in `from,to,source`, `from` is one."""
+    places = {heading(name): place for place, name in enumerate(header)}
+    ends = next(((places[a], places[b]) for a, b in _ENDS if a in places and b in places), ())
+    return {**find_roles(header, EDGE_ROLES), **dict(zip(("source", "target"), ends, strict=False))}
 
 
 def add_edge_table(
@@ -85,16 +94,7 @@ def add_edge_table(
         if other != layers[index]:
             pairs[index] = ((pairs[index][0], layers[index]), (pairs[index][1], other))
             layers[index], directions[index] = None, False
-    members: dict[Hashable, list[int]] = {}
-    for index, group in enumerate(zip(layers, directions, strict=True)):
-        members.setdefault(group, []).append(index)
-    for indices in members.values():
-        name = layers[indices[0]]
-        rows = draft.rows(name, directions[indices[0]], origin, semicolons=semicolons, simple=name is None)
-        if rows.pairs:
-            raise InputError(f"two layers are both called {name!r}")
-        rows.pairs, rows.lines = [pairs[i] for i in indices], [lines[i] for i in indices]
-        rows.attributes = {key: [column[i] for i in indices] for key, column in attributes.items()}
+    draft.add_columns(layers, directions, pairs, lines, attributes, origin, semicolons=semicolons)
     return list(attributes)
 
 
@@ -108,13 +108,14 @@ def _take_roles(
         if not alike:
             raise InputError(f"{source} has no column {asked!r}; its columns are {some(columns, 20)}")
         cells["layer"] = columns.pop(alike[0])
-    for name in [name for name in columns if heading(name) == "type"]:
+    for name in [name for name in columns if heading(name) in ("type", "direction")]:
         if all(str(cell).casefold() in _DIRECTIONS for cell in columns[name]):  # as Gephi writes it
             cells["directed"] = columns.pop(name)
     header = list(columns)
-    found = {role: header[at] for role, at in find_roles(header, EDGE_ROLES).items() if role not in cells}
+    found = {role: header[at] for role, at in edge_roles(header).items() if role not in cells}
     cells.update({role: columns.pop(name) for role, name in found.items()})
-    draft.found["columns"] = found
+    if renamed := {role: name for role, name in found.items() if name != role}:
+        draft.found["columns"] = renamed
     if not {"source", "target"} <= cells.keys():
         raise InputError(
             f"{source} has no source and target columns among {some(header, 20)}; "

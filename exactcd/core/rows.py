@@ -129,8 +129,8 @@ def weight_attribute(rows: Rows, asked: Sequence[str] | None) -> str | None:
     if candidates := named or numeric_attributes(rows):
         raise UndecidedWeights(
             f"{rows.where(0)}{rows.title} has the numeric attribute(s) {', '.join(map(repr, candidates))}, "
-            f"which may or may not be weights. Use --weight {candidates[0]},none to weight the layers that "
-            "have it, or --weight none to count every edge as 1"
+            f"which may or may not be weights. Use --weight {candidates[0]} ({candidates[0]},none if some "
+            "layers lack it), or --weight none to count every edge as 1"
         )
     return None
 

@@ -2,10 +2,11 @@
 
 import os
 from collections.abc import Hashable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from exactcd.core.choices import listed
+from exactcd.core.choices import Choices, listed
 from exactcd.core.draft import some
 from exactcd.core.edge_tables import NODE_HEADINGS, find_roles
 from exactcd.core.errors import InputError, require_choice
@@ -16,10 +17,10 @@ from exactcd.core.multiplex import Multiplex
 from exactcd.core.numbers import Exact, whole_number
 from exactcd.core.rows import Rows, decimal_mark, exact, heading, is_blank, is_number
 from exactcd.io.network_json import require_network_path, write
-from exactcd.io.networks import load
+from exactcd.io.networks import load, names_files
 from exactcd.io.similarity import METRICS, matching_edges, neighbour_edges
 from exactcd.io.source import Source
-from exactcd.io.tables import read_table
+from exactcd.io.tables import look_alikes, read_table
 
 
 @dataclass
@@ -65,17 +66,20 @@ def attributes(
         raise InputError("nearest neighbours need --neighbours K, and are sought among all pairs")
     if output is not None:
         require_network_path(output)
-    base = None if network is None else load(network, **reading)
-    found = _table(table, reading.get("encoding"))
+    text = Choices.of(reading)
+    if not names_files(network):  # then these are the table's alone
+        reading = {key: value for key, value in reading.items() if key not in ("encoding", "decimal", "case")}
+    base = None if network is None else load(network, **{"signed": True, **reading})
+    found = _table(table, text.encoding)
     nodes, order = _aligned(found, base)
     names = _used(found.rows, use)
     notes = [*(base.reading.get("notes", ()) if base else ()), *found.notes]
     made = {**found.found, "layer": name, "attributes": names, "similarity": similarity}
     metric = metric or "cosine"
     if similarity == "neighbours" and metric != "matching":
-        columns: list[list[Any]] = _numbers(found.rows, names, reading.get("decimal"))
+        columns: list[list[Any]] = _numbers(found.rows, names, text.decimal)
     else:
-        columns = [[_category(x) for x in found.rows.attributes[attribute]] for attribute in names]
+        columns = [_categories(key, found.rows.attributes[key], text, notes) for key in names]
         if blanks := sum(column.count(None) for column in columns):
             notes.append(f"{blanks:,} missing value(s) match nothing.")
     columns = [[column[row] for row in order] for column in columns]
@@ -181,16 +185,22 @@ def _used(rows: Rows, use: Any) -> list[str]:
     return names
 
 
-def _category(value: Any) -> Hashable:
+def _categories(name: str, column: list[Any], choices: Choices, notes: list[str]) -> list[Hashable]:
     """`1`, `01` and `1.0` are one value, as they would be in a spreadsheet."""
-    if is_blank(value) or value != value:
-        return None
-    if is_number(value):
-        try:
-            return exact(value)
-        except InputError:
-            pass
-    return str(value)
+    texts = ["" if is_blank(value) or value != value else str(value) for value in column]
+    values: dict[str, Hashable] = {text: text or None for text in texts}
+    for text in filter(is_number, values):
+        with suppress(InputError):
+            values[text] = exact(text, choices.decimal or "point")
+    if others := look_alikes(values) if choices.case != "keep" else {}:
+        other, first = next(iter(others.items()))
+        if choices.case == "ignore":
+            values.update({other: values[first] for other, first in others.items()})
+        else:
+            notes.append(f"In {name!r}, {first!r} and {other!r} differ; --case ignore would make them equal.")
+    if marks := [text for text in values if text.casefold() in ("na", "n/a", "nan", "null")]:
+        notes.append(f"In {name!r}, {marks[0]!r} is a value like any other; leave a missing value empty.")
+    return [values[text] for text in texts]
 
 
 def _numbers(rows: Rows, names: list[str], decimal: str | None) -> list[list[Exact]]:

@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 
 from exactcd.core.choices import Choices
 from exactcd.core.draft import Draft, some
-from exactcd.core.edge_tables import EDGE_ROLES, add_edge_table, find_roles
+from exactcd.core.edge_tables import EDGE_ROLES, add_edge_table, edge_roles
 from exactcd.core.errors import InputError
-from exactcd.core.rows import WEIGHT_NAMES, heading, is_number
+from exactcd.core.rows import WEIGHT_NAMES, Rows, heading, is_number
 from exactcd.io.source import Source, is_count, quoted, words
-from exactcd.io.tables import Table, read_bare_table, read_table
+from exactcd.io.tables import Table, look_alikes, read_bare_table, read_table
 
 LAYOUTS = {
     "edgelist": ("source", "target", "weight"),
@@ -19,31 +20,32 @@ LAYOUTS = {
 }
 """The columns of each format that has no header. The weight may be left out."""
 
+_PRINTED_EDGE = re.compile(r"(\S+) (\S+) \{(.*)\}")
+_PRINTED_ATTRIBUTE = re.compile(r"'([^']+)': ('[^']*'|[^,]*)")
+
 
 def read_edges(source: Source, choices: Choices, format: str) -> Draft:
     """Read a table of edges. Its header, the options or its shape say what the columns are."""
     draft = Draft()
-    table = None if choices.columns else read_table(source, EDGE_ROLES, ("source", "target"))
-    if table is None:
+    if choices.columns:
+        table = _named_table(source, choices.columns)
+    elif (printed := _networkx_list(source)) is not None:
+        table, format = printed, "edgelist"
+    elif (headed := read_table(source, EDGE_ROLES, ("source", "target"))) is not None:
+        table, format = headed, "muxviz" if format == "edges" else format
+    else:
         table = read_bare_table(source)
-        if choices.columns:
-            _name_columns(table, choices.columns)
-        else:
-            format = format if format in LAYOUTS else _layout(table, format, draft)
-            if len(LAYOUTS[format]) - len(table.columns) not in (0, 1):
-                layout = " ".join(LAYOUTS[format])
-                raise table.error(
-                    0, f"there are {len(table.columns)} cells, but {format} rows are `{layout}`"
-                )
-            table.header = list(LAYOUTS[format][: len(table.columns)])
-    elif format not in LAYOUTS:
-        format = "muxviz" if format == "edges" else "csv"
+        format = format if format in LAYOUTS else _layout(table, format, draft)
+        if len(LAYOUTS[format]) - len(table.columns) not in (0, 1):
+            layout = " ".join(LAYOUTS[format])
+            raise table.error(0, f"there are {len(table.columns)} cells, but {format} rows are `{layout}`")
+        table.header = list(LAYOUTS[format][: len(table.columns)])
     if not table.lines:
         raise InputError(f"{source.path} has a header but no edges")
     draft.found["format"] = format if format in LAYOUTS else "csv"
     draft.found["separator"] = {" ": "white space", "\t": "tab"}.get(table.separator, table.separator)
     draft.notes += table.notes
-    roles = find_roles(table.header, EDGE_ROLES)
+    roles = edge_roles(table.header)
     nodes = [table.columns[roles[role]] for role in ("source", "target") if role in roles]
     layers = [table.columns[place] for role, place in roles.items() if role.endswith("layer")]
     _settle_case(table, nodes, "node", choices, draft)
@@ -69,21 +71,44 @@ def read_edges(source: Source, choices: Choices, format: str) -> Draft:
     return draft
 
 
-def _name_columns(table: Table, names: Sequence[str]) -> None:
+def _named_table(source: Source, names: Sequence[str]) -> Table:
     """Apply `--columns`, in which `-` skips a column and a last `header` skips the file's own first row."""
     has_header = names[-1] == "header"
     names = names[: len(names) - has_header]
+    table = read_bare_table(source, skip_header=has_header)
+    if (
+        table.lines
+        and {"source", "target"} <= edge_roles([x[0] for x in table.columns if len(x[0]) > 1]).keys()
+    ):
+        table = read_bare_table(source, skip_header=True)
+    if not table.lines:
+        return table
     if len(names) != len(table.columns):
         raise table.error(0, f"there are {len(table.columns)} cells, but --columns names {len(names)}")
     kept = [place for place, name in enumerate(names) if name not in ("", "-")]
-    if len({heading(names[place]) for place in kept}) < len(kept):
-        raise InputError("--columns names a column twice")
-    first = [column[0] for column in table.columns]
-    skipped = any("title" in note for note in table.notes) and is_number(first[0])
-    if (has_header and not skipped) or {"source", "target"} <= find_roles(first, EDGE_ROLES).keys():
-        table.notes.append(f"Skipped the header on line {table.lines[0]}.")
-        table.lines, table.columns = table.lines[1:], [column[1:] for column in table.columns]
+    if len({heading(names[place]) for place in kept}) < max(2, len(kept)):
+        raise InputError("--columns needs source and target, and no name twice")
     table.header, table.columns = [names[at] for at in kept], [table.columns[at] for at in kept]
+    return table
+
+
+def _networkx_list(source: Source) -> Table | None:
+    """Return the table in lines such as `a b {'weight': 2}`, which `networkx.write_edgelist` writes."""
+    numbered = ((line, text.strip()) for line, text in enumerate(source.lines, 1))
+    ends: list[str] = []
+    rows = Rows(None, None)
+    for line, text in numbered:
+        if not text or text.startswith("#"):
+            continue
+        if (match := _PRINTED_EDGE.fullmatch(text)) is None:
+            if not ends:
+                return None
+            raise source.error(line, f"{quoted(text)} is not `node node {{attributes}}`")
+        ends += match[1], match[2]
+        rows.add_record((0, 0), line, {key: x.strip("' ") for key, x in _PRINTED_ATTRIBUTE.findall(match[3])})
+    attributes = {name: [x or "" for x in column] for name, column in rows.attributes.items()}
+    columns = {**attributes, "source": ends[::2], "target": ends[1::2]}
+    return Table(source, list(columns), list(columns.values()), rows.lines, " ") if ends else None
 
 
 def _layout(table: Table, format: str, draft: Draft) -> str:
@@ -131,25 +156,27 @@ def _may_be_extended(table: Table) -> bool:
 
 
 def _settle_case(table: Table, columns: list[list[str]], kind: str, choices: Choices, draft: Draft) -> None:
-    """Deal with labels that differ only in letter case."""
-    if choices.case == "keep":
+    """Deal with labels that differ only in letter case, or as little."""
+    labels = dict.fromkeys(chain.from_iterable(zip(*columns, strict=True)))
+    if choices.case == "keep" or not (others := look_alikes(labels)):
         return
-    spelling: dict[str, str] = {}
-    labels = dict.fromkeys(label for row in zip(*columns, strict=True) for label in row)
-    others = {x: first for x in labels if (first := spelling.setdefault(x.casefold(), x)) != x}
-    if not others:
-        return
-    other, first = next(iter(others.items()))
-    if choices.case == "ignore":
+    joined = others if choices.case == "ignore" else look_alikes(labels, exactly=True)
+    if joined:
         for column in columns:
-            column[:] = [others.get(label, label) for label in column]
-        draft.notes.append(f"{len(others)} {kind} label(s) were respelt, such as {other!r} as {first!r}.")
+            column[:] = [joined.get(label, label) for label in column]
+        other, first = next(iter(joined.items()))
+        draft.notes.append(f"{len(joined)} {kind} label(s) were respelt, such as {other!r} as {first!r}.")
+    if (other := next((label for label in others if label not in joined), "")) == "":
         return
-    row = min(column.index(other) for column in columns if other in column)
-    clash = f"the {kind}s {first!r} and {other!r} differ only in letter case"
+    row = _first_row(columns, other)
+    clash = f"the {kind}s {others[other]!r} and {other!r} differ only in letter case or form"
     if kind == "layer":
         raise table.error(row, f"{clash}; use --case ignore to join them, or --case keep")
     draft.notes.append(f"Line {table.lines[row]}: {clash}. They stay apart; --case ignore would join them.")
+
+
+def _first_row(columns: list[list[str]], label: str) -> int:
+    return min(column.index(label) for column in columns if label in column)
 
 
 def _in_order(ids: Iterable[str]) -> list[str]:
@@ -163,15 +190,12 @@ def _apply_tables(
 ) -> None:
     """Take the nodes and layers, with their order and labels, from the tables beside a muxViz file."""
     for kind, columns in (("node", nodes), ("layer", layers)):
-        ids = _in_order(label for row in zip(*columns, strict=True) for label in row)
+        ids = _in_order(chain.from_iterable(zip(*columns, strict=True)))
         labels: dict[str, str] = {}
-        if (path := _table_beside(table.source.path, kind)) and all(map(is_count, ids)):
+        if (path := _table_beside(table.source.path, kind)) and any(map(is_count, ids)):
             labels = read_id_table(Source.open(path, choices.encoding), draft)
-            if strays := set(ids) - labels.keys():
-                row, stray = min(
-                    (column.index(x), x) for column in columns for x in [min(strays)] if x in column
-                )
-                raise table.error(row, f"{kind} {stray} is not in {path.name}")
+            if strays := [key for key in ids if key not in labels]:
+                raise table.error(_first_row(columns, strays[0]), f"{kind} {strays[0]} is not in {path.name}")
             ids = list(labels)
         if kind == "node":
             draft.add_nodes(ids)
@@ -180,7 +204,7 @@ def _apply_tables(
         if len(set(labels.values()) - {""}) == len(ids) and choices.labels != "ids":
             for column in columns:
                 column[:] = [labels[key] for key in column]
-            ids = list(labels.values())
+            ids, draft.layer_ids = list(labels.values()), labels
         draft.layers = {name: set() for name in ids}
 
 

@@ -1,6 +1,7 @@
 """A result's partition in the shapes that other libraries use."""
 
 from collections.abc import Hashable, Mapping
+from itertools import count
 from typing import Any
 
 from exactcd.core.errors import InputError
@@ -74,7 +75,7 @@ def to_genlouvain(result: Result, network: Multiplex | None = None) -> list[list
         raise InputError("with presence='active', to_genlouvain needs the network to place the absent copies")
     else:
         nodes, names = list(next(iter(layers.values()))), list(layers)
-    unused = iter(range(max(result.labels) + 1, (len(nodes) + 1) * (len(names) + 1) * 2))
+    unused = count(max(result.labels) + 1)
     return [
         [(layers[name][node] if node in layers.get(name, ()) else next(unused)) + 1 for name in names]
         for node in nodes
@@ -82,7 +83,9 @@ def to_genlouvain(result: Result, network: Multiplex | None = None) -> list[list
 
 
 def _by_layer(result: Result) -> dict[str, dict[Hashable, int]]:
-    layers: dict[str, dict[Hashable, int]] = {name: {} for name in result.reading.get("layers", ())}
+    # Under presence="active" a layer may have no copy at all, and it must still take its place.
+    names = result.reading.get("layers", ()) if result.parameters.get("presence") == "active" else ()
+    layers: dict[str, dict[Hashable, int]] = {name: {} for name in names}
     copies: tuple[Any, ...] = result.items
     for (node, name), label in zip(copies, result.labels, strict=True):
         layers.setdefault(name, {})[node] = label

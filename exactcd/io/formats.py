@@ -26,6 +26,13 @@ FORMATS = {
 }
 _ALIASES = {"tsv": "csv", "multinet": "mpx", "cp-lib": "cplib", "npy": "npz", "matlab": "mat", "net": "pajek"}
 
+_ONLY_FOR = {
+    "columns": ("edge_lists",),
+    "layer_attribute": ("edge_lists", "markup"),
+    "diagonal": ("arrays", "pajek"),
+    "variable": ("arrays",),
+}
+
 SUFFIXES = {
     ".json": "json",
     ".csv": "csv",
@@ -60,6 +67,11 @@ def read_draft(source: Source, choices: Choices) -> Draft:
         format = _ALIASES.get(str(choices.format).lower(), str(choices.format).lower())
         require_choice("format", format, FORMATS)
     module, function = FORMATS.get(format, FORMATS["muxviz"]).split(".")
+    for option, readers in _ONLY_FOR.items():
+        if getattr(choices, option) and module not in readers:
+            raise InputError(
+                f"--{option.replace('_', '-')} has no meaning for the {format} file {source.path}"
+            )
     draft: Draft = getattr(import_module(f"exactcd.io.{module}"), function)(source, choices, format)
     draft.found = {"source": str(source.path), "format": format, "sha256": source.sha256, **draft.found}
     return draft

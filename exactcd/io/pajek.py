@@ -70,7 +70,8 @@ class _Pajek:
             if not text or text[0] in "%#":
                 continue
             if text[0] == "*" and (header := _HEADER.match(text)):
-                relation = header[2] and str(int(header[2]))
+                titled = header[3].strip().startswith('"')
+                relation = str(int(header[2])) if header[2] else words(header[3])[0] if titled else None
                 sections.append(_Section(header[1].lower(), relation, header[3].strip(), line))
             elif sections:
                 sections[-1].rows.append((line, text))
@@ -173,6 +174,7 @@ class _Pajek:
         if len(set(names.values())) < len(names):
             names = numbers
         draft.layers = {name: set() for name in names.values()}
+        draft.layer_ids = names
         for rows in draft.groups.values():
             rows.layer = names[rows.layer or ""]
 

@@ -3,9 +3,10 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
+from unicodedata import normalize
 
 from exactcd.core.edge_tables import Roles, find_roles
 from exactcd.core.errors import InputError
@@ -48,23 +49,42 @@ class Table:
 
 def read_table(source: Source, roles: Roles, required: Collection[str]) -> Table | None:
     """Return the table under the first line that has the required headings, or None if no line has."""
-    for start, line in _opening(source):
-        # Splitting at spaces could find the headings in a title, so it comes last and must fit the rows.
+    opening = _opening(source)
+    for place, (start, line) in enumerate(opening):
         for separator in SEPARATORS:
             header = _split(line.lstrip("#%") if separator == " " else line, separator)
             found = find_roles(header, roles)
-            if len(header) > 1 and found.keys() >= set(required) and _fits(source, start, header, separator):
-                table = _body(source, start, start + 1, header, separator)
-                table.roles = find_roles(table.header, roles)
-                return table
+            if len(header) < 2 or not found.keys() >= set(required):
+                continue
+            below = [_split(text, separator) for _, text in opening[place + 1 :] if not _is_comment(text)]
+            if separator == " " and below and len(header) not in map(len, below):
+                continue  # a title that happens to hold the words
+            above = [(at, text) for at, text in opening[:place] if not _is_comment(text)]
+            strays = [
+                at for at, text in above if below and _shape(_split(text, separator)) == _shape(below[0])
+            ]
+            lettered = all(len(header[found[role]]) == 1 for role in required)
+            if lettered and (strays or not below or any(map(is_number, header))):
+                continue  # an edge between nodes called u and v
+            if strays:
+                raise source.error(
+                    strays[0] + 1,
+                    f"{quoted(source.lines[strays[0]])} looks like a row, but the header is below it, "
+                    f"on line {start + 1}. Move it down, or start it with # if it is a title",
+                )
+            table = _body(source, start, start + 1, header, separator)
+            table.roles = find_roles(table.header, roles)
+            if lettered and len(header) == len(required):
+                table.notes.append(f"Line {start + 1}, {quoted(line)}, was taken as the header.")
+            return table
     return None
 
 
-def read_bare_table(source: Source, is_title: Callable[[list[str]], bool] | None = None) -> Table:
-    """Return a table without looking for headings; its columns are called 1, 2, ...
+def read_bare_table(source: Source, *, skip_header: bool | None = None) -> Table:
+    """Return a table without using its headings; its columns are called 1, 2, ...
 
-    Opening lines are skipped, with a note, while they are titles: those with one cell, or those that start
-    with a word above rows that start with numbers, unless `is_title` decides.
+    An opening line is a title if it has one cell, or starts with a word above rows that start with numbers.
+    `skip_header` says whether the first line with a row's shape is a header, where the user has said so.
     """
     opening = [(start, line) for start, line in _opening(source) if not _is_comment(line)]
     if not opening:
@@ -72,18 +92,31 @@ def read_bare_table(source: Source, is_title: Callable[[list[str]], bool] | None
     sample = [line for _, line in opening[len(opening) // 2 :]]
     separator = max(SEPARATORS, key=lambda separator: _regularity(sample, separator))
     rows = [_split(line, separator) for line in sample]
+    usual = Counter(sum(map(bool, row)) for row in rows).most_common(1)[0][0]
     numbered = all(is_number(next(filter(None, row), "0")) for row in rows)
     for start, line in opening:
         cells = _split(line, separator)
-        filled = list(filter(None, cells))
-        if filled and not (
-            is_title(filled) if is_title else not is_number(filled[0]) and (numbered or len(filled) == 1)
-        ):
-            width = len(cells) if separator == " " else max(map(len, [cells, *rows]))
-            table = _body(source, start, start, [""] * width, separator)
-            table.header = [str(place) for place in range(1, len(table.header) + 1)]
-            return table
+        first, *rest = list(filter(None, cells)) or [""]
+        fits = len(rest) + 1 == usual
+        if skip_header and not fits:
+            continue
+        if not skip_header and not is_number(first) and (numbered or not rest):
+            if not (fits and rest and all(map(is_number, rest))):
+                continue
+            if skip_header is None:
+                raise source.error(
+                    start + 1,
+                    f"{quoted(line)} may be a title or a row. Start a title with #, or name the --columns",
+                )
+        width = len(cells) if separator == " " and is_number(first) else max(map(len, rows))
+        table = _body(source, start + bool(skip_header), start + bool(skip_header), [""] * width, separator)
+        table.header = [str(place) for place in range(1, len(table.header) + 1)]
+        return table
     raise source.error(opening[0][0] + 1, f"{quoted(opening[0][1])} is not a row of a table")
+
+
+def _shape(cells: list[str]) -> list[bool]:
+    return [is_number(cell) for cell in cells if cell]
 
 
 def _opening(source: Source) -> list[tuple[int, str]]:
@@ -113,14 +146,6 @@ def _regularity(lines: list[str], separator: str) -> tuple[int, int]:
         len(parts := cell.split()) > 1 and all(map(is_number, parts)) for row in rows for cell in row
     )
     return (clean * max(widths.values(), default=0), -SEPARATORS.index(separator))
-
-
-def _fits(source: Source, start: int, header: list[str], separator: str) -> bool:
-    if separator != " ":
-        return True
-    below = (line for line in islice(source.lines, start + 1, None) if line.strip())
-    widths = [len(words(line)) for line in islice(below, HEADER_LINES)]
-    return not widths or len(header) in widths
 
 
 def _records(source: Source, start: int, separator: str, notes: list[str]) -> Iterator[tuple[int, list[str]]]:
@@ -166,6 +191,8 @@ def _body(source: Source, top: int, start: int, header: list[str], separator: st
                 raise source.error(
                     line, f"{quoted(source.lines[line - 1])} has {len(cells)} cell(s), not {width}{hint}"
                 )
+            if len(flat) > 100 * len(source.content):
+                raise source.error(line, f"the rows have far fewer cells than the header's {width:,}")
             cells = [*cells, *[""] * width][:width]
         flat += cells
         lines.append(line)
@@ -217,3 +244,20 @@ def write_table(path: PathLike, header: Sequence[str], rows: Iterable[Iterable[o
         writer = csv.writer(stream, delimiter="\t" if str(path).lower().endswith(".tsv") else ",")
         writer.writerow(map(guarded, header))
         writer.writerows(map(guarded, row) for row in rows)
+
+
+def look_alikes(labels: Iterable[str], *, exactly: bool = False) -> dict[str, str]:
+    """Map each label to an earlier one that differs only in letter case, character width or a last full stop.
+
+    With `exactly`, they may differ only in how Unicode composes their accents.
+
+    >>> look_alikes(["Work", "lunch", "work."])
+    {'work.': 'Work'}
+    """
+    firsts: dict[str, str] = {}
+    others = {}
+    for label in labels:
+        key = normalize("NFC", label) if exactly else normalize("NFKC", label).casefold().removesuffix(".")
+        if (first := firsts.setdefault(key, label)) != label:
+            others[label] = first
+    return others

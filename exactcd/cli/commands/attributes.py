@@ -4,7 +4,6 @@ from typing import Annotated, Any
 
 import typer
 
-import exactcd
 from exactcd.cli.options import Group, Network, option, with_options
 from exactcd.cli.output import note, say
 from exactcd.cli.reading import READING
@@ -27,7 +26,9 @@ def attributes(
     **options: Any,
 ) -> None:
     """Add a layer that joins nodes with similar attributes."""
-    network = exactcd.attributes(net, table, output=output, **options)
+    from exactcd.io.attributes import attributes as with_attributes  # which loads NumPy
+
+    network = with_attributes(net, table, output=output, **options)
     for text in network.reading["notes"]:
         note(text)
     say(f"{output}: {network!r}")
