@@ -1,9 +1,13 @@
 """Batched exact solves against a loop over igraph, and the rate of searches.
 
-Run as `python -m benchmarks.batches`. Times are CPU time on one core, best of three, and include
+Run as `python -m benchmarks.batches`. Solves are timed in CPU time on one core, best of three, with
 converting the input and reading every value. Each side's graphs are built beforehand.
 """
 
+import json
+import os
+import subprocess
+import sys
 import time
 
 import igraph
@@ -58,11 +62,77 @@ def solves(size):
     print(f"| {size} | {peer:.0f} | " + " | ".join(f"{t:.2f} ({peer / t:.0f}×)" for t in ours) + " |")
 
 
+def values(net):
+    return net.ef.value >= net.sf.value
+
+
+def ties(net):
+    return all(net.ef.score(partition) >= net.sf.value for partition in net.sf.optima)
+
+
+def decomposition(net):
+    late = net.lf
+    return all(late.value == net.sf.score(p) + late.theta(p) + late.delta(p) for p in late.optima)
+
+
+def library_calls(net):
+    return cd.solve(cd.EarlyFusion(net)).value >= cd.solve(cd.SimultaneousFusion(net)).value
+
+
+def searches():
+    print("\n| Claim, on two layers | Nodes | Networks | Networks a second, one core |")
+    print("|---|---|---|---|")
+    for title, claim, nodes in (
+        ("plain Python: two optima", values, 6),
+        ("plain Python: ties and scores", ties, 5),
+        ("plain Python: late fusion, Θ and Δ′", decomposition, 5),
+        ("plain Python: two calls of `cd.solve`", library_calls, 4),
+        ("`theorem-1`, by the check of `prove`", "theorem-1", 4),
+    ):
+        cd.search(claim, nodes=3, workers=1)
+        began = time.process_time()
+        result = cd.search(claim, nodes=nodes, workers=1)
+        rate = result.checked / (time.process_time() - began)
+        if result.verdict != "exhausted":
+            raise SystemExit(f"{title}: {result}")
+        print(f"| {title} | {nodes} | {result.checked:,} | {rate:,.0f} |")
+
+
+def command():
+    print("| `exactcd search ef-optimum-at-least-sf` | Networks | Wall seconds | Peak MB |")
+    print("|---|---|---|---|")
+    for options in ("--nodes 5 --workers 1", "--nodes 6 --workers 1", "--nodes 6"):
+        arguments = [
+            "-m",
+            "exactcd",
+            "search",
+            "ef-optimum-at-least-sf",
+            "--layers",
+            "2",
+            "--json",
+            *options.split(),
+        ]
+        began = time.perf_counter()
+        with subprocess.Popen(
+            [sys.executable, *arguments], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+        ) as child:
+            record = json.load(child.stdout)
+            kilobytes = os.wait4(child.pid, 0)[2].ru_maxrss  # of the largest process, on Linux
+        if record["verdict"] != "exhausted":
+            raise SystemExit(record["statement"])
+        print(
+            f"| `{options}` | {record['checked']:,} | {time.perf_counter() - began:.1f} | {kilobytes / 1024:.0f} |"
+        )
+
+
 def main():
+    command()  # first, since a child's peak memory starts from its parent's
+    print()
     print("| Nodes | igraph, µs | array, `.values` | array, each `Result` | networkx graphs | objectives |")
     print("|---|---|---|---|---|---|")
     for size in (6, 7, 8):
         solves(size)
+    searches()
 
 
 if __name__ == "__main__":

@@ -52,7 +52,9 @@ class _Solved:
 
     def labels(self) -> list[Labels]:
         size = len(self.stack.example.items)
-        return [unpacked(packed, size) for packed in self.packed]
+        return list(
+            map({packed: unpacked(packed, size) for packed in set(self.packed)}.__getitem__, self.packed)
+        )
 
     def results(self) -> list[Result]:
         stack, example, rows = (
@@ -62,15 +64,16 @@ class _Solved:
         )
         each, zero = self.seconds / len(self.packed), Fraction(0)
         shared = vars(Result((), (), zero, zero, "subsets", each, 0.0, example.parameters, {}))
-        results = []
+        results, new, assign = [], object.__new__, object.__setattr__
         for items, reading, labels, value in zip(
             stack.items[rows], stack.readings[rows], self.labels(), self.values(), strict=True
         ):
             # A frozen dataclass's constructor would take several times as long as the solve did.
-            results.append(result := object.__new__(Result))
-            vars(result).update(
-                shared, items=items, reading=reading, labels=labels, value=value, upper_bound=value
-            )
+            own = shared.copy()
+            own["items"], own["reading"], own["labels"] = items, reading, labels
+            own["value"] = own["upper_bound"] = value
+            results.append(result := new(Result))
+            assign(result, "__dict__", own)
         if isinstance(example, Multilayer):
             couplings = 2 * sum(example.couplings.values())
             for result, total in zip(

@@ -5,11 +5,10 @@ A weight that the kernels cannot take becomes -1, which sends its network to the
 """
 
 import sys
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain, repeat
-from operator import methodcaller
 from typing import Any
 
 import numpy as np
@@ -24,6 +23,8 @@ from exactcd.objectives.fusion import EarlyFusion, Modularity, SimultaneousFusio
 from exactcd.objectives.multilayer import Multilayer
 
 MAX_WEIGHT = 2**30
+PIECE = 256
+IN_MEMORY = {"source": "memory"}
 flatten = chain.from_iterable
 
 
@@ -128,7 +129,11 @@ def _from_array(array: NDArray[Any], options: Mapping[str, Any]) -> list[Stack]:
     if np.einsum("nlii->nli", matrices).any():
         matrices = whole(matrices).copy()
         matrices[np.einsum("nlii->nli", matrices).any(axis=(1, 2))] = -1
-    return [Stack(range(count), matrices, _formula(example), example, [example.items] * count, [{}] * count)]
+    return [
+        Stack(
+            range(count), matrices, _formula(example), example, [example.items] * count, [IN_MEMORY] * count
+        )
+    ]
 
 
 def whole(weights: NDArray[Any]) -> Integers:
@@ -156,40 +161,56 @@ def _bytes(values: Iterable[int]) -> NDArray[np.uint8]:
     return np.frombuffer(bytes(values), np.uint8)
 
 
+def _in_pieces(convert: Callable[[list[Any], int], Integers], members: list[Any], size: int) -> Integers:
+    """Converting takes several passes, so take few enough at a time to stay in the processor's cache."""
+    return np.concatenate([convert(members[i : i + PIECE], size) for i in range(0, len(members), PIECE)])
+
+
 def _from_objectives(positions: list[int], objectives: list[Any]) -> Stack:
-    example = objectives[0]
+    example, networks = objectives[0], [objective.network for objective in objectives]
     size, layers = len(example.network.nodes), len(example.network.layers)
-    edges = [layer.edges for objective in objectives for layer in objective.network.layers]
+    matrices = _in_pieces(_edge_matrices, networks, size).reshape(-1, layers, size, size)
+    items, readings = [objective.items for objective in objectives], [net.reading for net in networks]
+    return Stack(positions, matrices, _formula(example), example, items, readings)
+
+
+def _edge_matrices(networks: list[Multiplex], size: int) -> Integers:
+    edges = [layer.edges for network in networks for layer in network.layers]
     u, v = _bytes(flatten(flatten(edges))).reshape(-1, 2).T
     weights = _small(list(flatten([layer.values() for layer in edges])))
     owners = np.repeat(np.arange(len(edges)), _bytes(map(len, edges)))
     matrices = np.zeros((len(edges), size, size), np.int64)
     matrices[owners, u, v] = weights
     matrices[owners, v, u] += weights  # a loop of weight w has A_ii = 2w
-    items, readings = [o.items for o in objectives], [o.network.reading for o in objectives]
-    return Stack(
-        positions, matrices.reshape(-1, layers, size, size), _formula(example), example, items, readings
-    )
+    return matrices
 
 
 def _from_graphs(positions: list[int], graphs: list[dict[Any, Any]], example: Objective) -> Stack:
-    """`graphs` holds networkx's own dicts of dicts; its public views of them cost ten times as much."""
-    size = len(example.network.nodes)
-    nodes = list(map(tuple, graphs))
+    """`graphs` holds networkx's own dicts of dicts, which are much quicker to walk than its views."""
+    matrices = _in_pieces(_graph_matrices, graphs, len(example.network.nodes))
+    items = list(map(tuple, graphs))
+    if isinstance(example, Multilayer):
+        items = [tuple(zip(nodes, repeat(example.network.layer_names[0]))) for nodes in items]
+    return Stack(positions, matrices, _formula(example), example, items, [IN_MEMORY] * len(items))
+
+
+def _graph_matrices(graphs: list[dict[Any, Any]], size: int) -> Integers:
     rows = list(flatten(map(dict.values, graphs)))
-    if nodes.count(example.network.nodes) == len(nodes) and set(map(type, flatten(rows))) <= {int}:
-        targets = _bytes(flatten(rows))
-    else:
+    nodes = list(flatten(graphs))
+    # Labels that equal their positions need no look-up. NumPy's and Python's integers count; 1.0 does not.
+    try:
+        targets = _bytes(flatten(rows)) if bytes(nodes) == bytes(range(size)) * len(graphs) else None
+    except (TypeError, ValueError):
+        targets = None
+    if targets is None:
         places = (dict(zip(graph, range(size), strict=True)).__getitem__ for graph in graphs)
         targets = _bytes(flatten(map(map, places, map(flatten, map(dict.values, graphs)))))
     weights: Any = 1
     if any(flatten(map(dict.values, rows))):
-        weights = _small(list(map(methodcaller("get", "weight", 1), flatten(map(dict.values, rows)))))
+        # An edge that names its layer makes the graph a multiplex, for the general reader to split.
+        attributes = flatten(map(dict.values, rows))
+        weights = _small([-1 if "layer" in edge else edge.get("weight", 1) for edge in attributes])
     matrices = np.zeros((len(rows), size), np.int64)
     matrices[np.repeat(np.arange(len(rows)), _bytes(map(len, rows))), targets] = weights
     matrices.reshape(len(graphs), -1)[:, :: size + 1] *= 2  # a loop of weight w has A_ii = 2w
-    if isinstance(example, Multilayer):
-        nodes = [tuple(zip(graph, repeat(example.network.layer_names[0]))) for graph in nodes]
-    return Stack(
-        positions, matrices.reshape(-1, 1, size, size), _formula(example), example, nodes, [{}] * len(nodes)
-    )
+    return matrices.reshape(-1, 1, size, size)

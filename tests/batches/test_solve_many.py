@@ -77,6 +77,7 @@ def test_graphs_of_every_kind():
             graph.add_edge(rng.choice(names), rng.choice(names), **weight)
         graphs.append(graph)
     graphs += [nx.path_graph(7).subgraph(range(1, 6)), nx.cycle_graph(6), nx.star_graph(5)]
+    graphs.append(nx.Graph([(0, 1, {"layer": "a"}), (1, 2, {"layer": "a"}), (2, 3, {"layer": "b"})]))
     assert_solved(cd.solve_many(graphs, gamma="4/3"), graphs, gamma="4/3")
 
 
