@@ -11,7 +11,15 @@ from exactcd.analysis.maps.grid import Alpha
 from exactcd.core.errors import InputError
 from exactcd.core.multiplex import Multiplex
 from exactcd.plotting.regions import fill_regions
-from exactcd.plotting.style import COLUMN_WIDTH, MARKERS, legend_above, line_style, new_axes, shown, styled
+from exactcd.plotting.style import (
+    COLUMN_WIDTH,
+    MARKERS,
+    layer_title,
+    legend_above,
+    line_style,
+    new_axes,
+    styled,
+)
 
 FUSIONS = ("ef", "sf", "lf")
 HEIGHT = math.sqrt(3) / 2
@@ -26,7 +34,7 @@ _TERMS = {
 
 def share_label(network: Multiplex) -> str:
     """Return the name of the axis of a two-layer α."""
-    return f"Share a of layer {shown(network.layer_names[0])}"
+    return f"Share a of {layer_title(network.layer_names[0])}"
 
 
 @styled
@@ -80,7 +88,7 @@ def _on_page(first: Any, second: Any) -> tuple[float, float]:
 def _frame(ax: Any, network: Multiplex) -> None:
     corners = [_on_page(1, 0), _on_page(0, 1), _on_page(0, 0)]
     ax.fill(*zip(*corners, strict=True), fill=False, lw=0.6, zorder=1.5)
-    names = [f"α of {shown(name)}" for name in network.layer_names]
+    names = [f"α of {layer_title(name)}" for name in network.layer_names]
     sides = [
         (lambda t: _on_page(t, 0), 0, -60, (0.19, 0.11)),
         (lambda t: _on_page(1 - t, t), 120, 60, (-0.18, 0.11)),
@@ -137,15 +145,17 @@ def scattered(
 
     Three layers give a triangle. Otherwise a curve for each layer shows the greatest value at each share.
     """
+    from matplotlib.ticker import MaxNLocator
+
     ax = ax or new_axes(COLUMN_WIDTH, 2.9)
     best = max(values, key=values.__getitem__)
     entries: list[Any] = []
     if len(best) == 3:
         spots = {alpha: _on_page(*alpha[:2]) for alpha in values}
         xs, ys = zip(*spots.values(), strict=True)
-        cells = ax.tripcolor(
-            xs, ys, list(values.values()), shading="gouraud", cmap="viridis", rasterized=True
-        )
+        low, high = min(values.values()), max(values.values())
+        levels = MaxNLocator(14).tick_values(low, high if high > low else low + 1e-3)
+        cells = ax.tricontourf(xs, ys, list(values.values()), levels=levels, cmap="viridis")
         ax.scatter(xs, ys, s=min(3, 300 / len(xs)), color="white", lw=0)
         ax.figure.colorbar(cells, ax=ax, label=label, fraction=0.05, pad=0.03, shrink=0.8)
         _frame(ax, network)
@@ -156,7 +166,9 @@ def scattered(
                 alpha[layer]: value for alpha, value in sorted(values.items(), key=lambda entry: entry[1])
             }
             look = {"marker": MARKERS[layer % len(MARKERS)], "ms": 2.5, "lw": 0.8, **line_style(layer)}
-            entries += ax.plot(*zip(*sorted(tops.items()), strict=True), label=f"α of {shown(name)}", **look)
+            entries += ax.plot(
+                *zip(*sorted(tops.items()), strict=True), label=f"α of {layer_title(name)}", **look
+            )
         entries = entries if len(best) > 2 else []
         ax.set(xlabel="Share of the layer" if entries else share_label(network), ylabel=label)
     if doubtful:
@@ -164,6 +176,6 @@ def scattered(
         entries += ax.plot(*crosses, "x", ms=3, mew=0.7, color="#D55E00", label="not proved")
     at = f" at ({', '.join(f'{float(share):.3g}' for share in best)})" if len(best) <= 3 else ""
     star = {"ms": 9, "mfc": "white", "mec": "black", "mew": 0.7, "clip_on": False, "zorder": 4}
-    entries += ax.plot(*spots[best], "*", label=f"{values[best]:.4g}{at}", **star)
+    entries += ax.plot(*spots[best], "*", label=f"best: {values[best]:.4g}{at}", **star)
     legend_above(ax, entries, 2)
     return ax

@@ -118,7 +118,7 @@ def profile(found: ParameterMap, *, ax: Any = None) -> Any:
     values, counts, bends = [], [], []
     for position, (region, hatch) in enumerate(zip(found.regions, hatches, strict=True)):
         span = np.linspace(float(region.start), min(float(region.end), limits[1]), 40)
-        ax.axvspan(span[0], span[-1], fc=("white", "0.94")[position % 2], ec="0.6", lw=0, hatch=hatch)
+        ax.axvspan(span[0], span[-1], fc=("white", "0.94")[position % 2], ec="0.75", lw=0, hatch=hatch)
         bends.append(len(xs))
         xs += span.tolist()
         values += np.polyval([float(c) for c in reversed(region.coefficients)], span).tolist()

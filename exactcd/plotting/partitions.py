@@ -12,7 +12,17 @@ from exactcd.core.memberships import labels_from
 from exactcd.core.multiplex import Multiplex
 from exactcd.core.partition import Labels
 from exactcd.objectives.base import Objective
-from exactcd.plotting.style import COLOURS, COLUMN_WIDTH, MARKERS, PAGE_WIDTH, ink_on, new_axes, shown, styled
+from exactcd.plotting.style import (
+    COLOURS,
+    COLUMN_WIDTH,
+    MARKERS,
+    PAGE_WIDTH,
+    ink_on,
+    layer_title,
+    new_axes,
+    shown,
+    styled,
+)
 
 MAX_NAMED_NODES = 40
 MAX_STRESS_NODES = 500
@@ -68,7 +78,7 @@ def communities(
         raise InputError(f"{count} layers are past the limit of {MAX_PANELS} panels; draw the strip instead")
     places = _layout(network, by_layer) if positions is None else _given(network, positions)
     places -= (places.min(axis=0) + places.max(axis=0)) / 2
-    places /= 2.25 * np.abs(places).max() or 1
+    places /= 2.4 * np.abs(places).max() or 1
     columns = count if count <= 3 else max(3, math.ceil(math.sqrt(count)))
     rows = math.ceil(count / columns)
     width = COLUMN_WIDTH if count == 1 or (count == 2 and size <= 16) else PAGE_WIDTH
@@ -78,7 +88,7 @@ def communities(
         centre = np.array([position % columns, -1.12 * (position // columns)])
         spots = places + centre
         ax.fill(*(centre + 0.49 * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])).T, color="0.965", lw=0)
-        ax.text(centre[0], centre[1] + 0.505, f"Layer {shown(layer.name)}", ha="center", va="bottom")
+        ax.text(centre[0], centre[1] + 0.505, layer_title(layer.name), ha="center", va="bottom")
         weights = layer.adjacency.pairs
         heaviest = max(map(abs, weights.values()), default=1) or 1
         edges = [(u, v, abs(w) / heaviest) for (u, v), w in weights.items() if u != v]
@@ -93,6 +103,7 @@ def communities(
             looks.setdefault((label % (len(COLOURS) * len(MARKERS)), node in layer.active), []).append(node)
         for (label, active), nodes in looks.items():
             area, alpha = (diameter**2, 1) if active else (diameter**2 / 3, 0.35)
+            area *= 1.6 if _look(label)["marker"] in "^v<>" else 1  # triangles look small
             ax.scatter(*spots[nodes].T, s=area, alpha=alpha, lw=0, zorder=2 + active, **_look(label))
         if diameter >= 9:
             for node in labels.keys() & layer.active:

@@ -19,10 +19,10 @@ def hatching(found: ParameterMap) -> tuple[list[str | None], list[Any]]:
 
     missed = set(found.heuristic.missed if found.heuristic else ())
     hatches = [
-        "xxxx" if not region.confirmed else "/////" if position in missed else None
+        "xxxx" if not region.confirmed else "////" if position in missed else None
         for position, region in enumerate(found.regions)
     ]
-    names = {"xxxx": "not confirmed", "/////": "missed by the heuristic"}
+    names = {"xxxx": "not confirmed", "////": "missed by the heuristic"}
     return hatches, [
         Patch(fc="white", ec="0.2", lw=0.5, hatch=h, label=names[h]) for h in names if h in hatches
     ]
@@ -48,7 +48,7 @@ def fill_regions(ax: Any, found: ParameterMap, outlines: Sequence[Outline]) -> l
     counts = [size_of(region) for region in found.regions]
     levels = np.arange(min(counts), max(counts) + 2) - 0.5
     # The pale part of the scale leaves lines and numbers legible, also in grey.
-    shades = ListedColormap(colormaps["YlGnBu"](np.linspace(0.04, 0.62, len(levels) - 1)))
+    shades = ListedColormap(colormaps["YlGnBu"](np.linspace(0.04, 0.52, len(levels) - 1)))
     scale: Any = ScalarMappable(BoundaryNorm(levels, shades.N), shades)
     extent = np.ptp(np.concatenate(outlines), axis=0)
     hatches, entries = hatching(found)
@@ -64,7 +64,9 @@ def fill_regions(ax: Any, found: ParameterMap, outlines: Sequence[Outline]) -> l
                 *middle, number, ha="center", va="center_baseline", size=6.5, color=ink_on(colour), bbox=box
             )
     ticks = MaxNLocator(7, integer=True, min_n_ticks=1)
-    bar = ax.figure.colorbar(scale, ax=ax, label="Communities", ticks=ticks, fraction=0.05, pad=0.03)
+    bar = ax.figure.colorbar(
+        scale, ax=ax, label="Communities", ticks=ticks, fraction=0.05, pad=0.03, shrink=0.85
+    )
     bar.minorticks_off()
     return entries
 

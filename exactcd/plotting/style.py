@@ -77,6 +77,11 @@ def shown(label: object) -> str:
     return text if len(text) <= LONGEST_LABEL else text[: LONGEST_LABEL - 1] + "…"
 
 
+def layer_title(name: str) -> str:
+    """Return a layer's name, which needs the word if it is only a number."""
+    return f"layer {shown(name)}" if name.isdecimal() else shown(name)
+
+
 def line_style(position: int) -> dict[str, Any]:
     """Return the colour and dashes of one of several curves."""
     return {"color": COLOURS[position % 6], "linestyle": DASHES[position % len(DASHES)]}
