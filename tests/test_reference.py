@@ -9,7 +9,7 @@ from exactcd.api.subjects import as_objective
 from tests.support import cases
 
 CASES = cases("reference")
-LARGEST = {"enumerate": 10, "subsets": 16}
+LARGEST = {"enumerate": 12, "subsets": 16, "columns": 28, "auto": 28}
 
 
 def objective_of(case):

@@ -1,7 +1,5 @@
 """Late fusion whose transient partitions are the layers' own optima."""
 
-from typing import Any
-
 from exactcd.core.multiplex import Multiplex
 from exactcd.core.partition import Labels
 from exactcd.objectives.fusion import Modularity
@@ -24,10 +22,6 @@ class LateFusion(TransientFusion):
     >>> LateFusion(path).terms([{0, 3}, {1, 2}]).theta
     Fraction(-5, 18)
     """
-
-    def __init__(self, network: Any, **options: Any) -> None:
-        super().__init__(network, **options)
-        self.notes: list[str] = []
 
     @property
     def transient(self) -> dict[str, Labels]:

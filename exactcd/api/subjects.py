@@ -5,8 +5,10 @@ from typing import Any
 
 from exactcd.api.late_fusion import LateFusion
 from exactcd.core.errors import InputError, require_choice
-from exactcd.core.multiplex import Multiplex, as_multiplex
-from exactcd.io import READING_OPTIONS, read
+from exactcd.core.files import PathLike
+from exactcd.core.multiplex import Multiplex
+from exactcd.io import READING_OPTIONS, names_files, read
+from exactcd.io.partitions import read_partition
 from exactcd.objectives.base import Objective
 from exactcd.objectives.fusion import EarlyFusion, SimultaneousFusion
 from exactcd.objectives.multilayer import Multilayer
@@ -27,26 +29,32 @@ OBJECTIVE_OPTIONS = {"objective"}.union(*(options for _, options in OBJECTIVES.v
 
 def as_network(source: Any, **reading: Any) -> Multiplex:
     """Return the network that `source` is or names: a path, `toy:NAME`, a multiplex, or graphs."""
-    reading = {name: value for name, value in reading.items() if value is not None}
-    if unknown := [name for name in reading if name not in READING_OPTIONS]:
-        raise InputError(f"unknown option {unknown[0]!r}")
-    if isinstance(source, str | os.PathLike):
+    reading = _given(reading)
+    if names_files(source):
+        if unknown := [name for name in reading if name not in READING_OPTIONS]:
+            raise InputError(f"unknown option {unknown[0]!r}")
         return read(source, **reading)
     reading.pop("signed", None)  # in memory it is the objective that refuses negative weights
+    if not isinstance(source, Multiplex):
+        return Multiplex(source, **reading)
     layers = reading.pop("layers", None)
-    if isinstance(source, Multiplex) and reading:
-        raise InputError(f"{', '.join(reading)} can only be set when a network is read")
-    network = Multiplex(source, **reading) if reading else as_multiplex(source)
+    if reading:
+        raise InputError(
+            f"unknown option {next(iter(reading))!r}, or one that only applies to reading a file"
+        )
     return (
-        network
-        if layers is None
-        else network.select(layers.split(",") if isinstance(layers, str) else layers)
+        source if layers is None else source.select(layers.split(",") if isinstance(layers, str) else layers)
     )
+
+
+def _given(options: dict[str, Any]) -> dict[str, Any]:
+    """Drop the options left at None, except `weight=None`, which means unweighted as in networkx."""
+    return {name: value for name, value in options.items() if value is not None or name == "weight"}
 
 
 def as_objective(subject: Any, **options: Any) -> Objective:
     """Return `subject` if it is an objective, or else build one from a network and a command's options."""
-    options = {name: value for name, value in options.items() if value is not None}
+    options = _given(options)
     if isinstance(subject, Objective):
         if options:
             raise InputError(
@@ -74,6 +82,19 @@ def as_objective(subject: Any, **options: Any) -> Objective:
         if not os.path.exists(null):
             raise InputError(f"--null {null} is neither a file nor one of {', '.join(NULL_MODELS)}")
         chosen["null"] = read(null, signed=True)
+    if isinstance(chosen.get("transient"), str | os.PathLike):
+        chosen["transient"] = _partitions_by_layer(chosen["transient"])
     if name == "pairs" or null is not None:
         options.setdefault("signed", True)
     return kind(as_network(subject, **options), **chosen)
+
+
+def _partitions_by_layer(path: PathLike) -> dict[str, dict[Any, Any]]:
+    layers: dict[str, dict[Any, Any]] = {}
+    for item, community in read_partition(path).items():
+        if not isinstance(item, tuple):
+            raise InputError(
+                f"{path} needs the columns node, layer and community to give transient partitions"
+            )
+        layers.setdefault(item[1], {})[item[0]] = community
+    return layers

@@ -30,6 +30,7 @@ OBJECTIVE: Group = {
     "coupling": option(str, "ordinal|categorical|given", "Which layers are coupled, for multilayer."),
     "presence": option(str, "all|active", "Which nodes have a copy in a layer, for multilayer. Default all."),
     "null": option(str, "configuration|potts|FILE", "The null model. Default configuration."),
+    "transient": option(str, "FILE", "For lf: a node,layer,community table. Default: each layer's optimum."),
     "rule": option(str, "absorbing|cluster", "How lf builds its transient layers. Default absorbing."),
 }
 

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from exactcd.core.numbers import as_decimal
+from exactcd.core.partition import item_text
 from exactcd.core.result import Progress
 
 QUIET_SECONDS = 1.0
@@ -61,7 +62,7 @@ def say_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
 
 def community_text(community: Iterable[Any]) -> str:
     """Return a community's members; a node's copy reads `node@layer`."""
-    return ", ".join("@".join(map(str, item)) if isinstance(item, tuple) else str(item) for item in community)
+    return ", ".join(map(item_text, community))
 
 
 @contextmanager

@@ -101,6 +101,7 @@ class Deadline:
         """Give a deadline that expires after `seconds`, or with this one."""
         child = Deadline(min(seconds, self.remaining))
         self._children.append(child)
+        child.expired()
         try:
             yield child
         finally:

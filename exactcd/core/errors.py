@@ -11,6 +11,10 @@ class InputError(ExactcdError, ValueError):
     """A file, network, parameter or request that cannot be used. The message names the cause."""
 
 
+class EmptyLayerError(InputError):
+    """An active layer has no weight, so its modularity is undefined."""
+
+
 class InternalError(ExactcdError, RuntimeError):
     """Two computations that must agree did not. No result is safer than a wrong one."""
 

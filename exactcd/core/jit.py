@@ -18,6 +18,8 @@ def kernel(function: Function) -> Function:
     """Compile on first use, without the GIL, and keep the result on disk.
 
     numba's cache misses edits to a callee in another file: keep kernels that call each other together.
+    Define no function or comprehension inside a kernel: when numba inlines one, it can drop writes to
+    arrays that were taken from a tuple.
     """
     try:
         return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))

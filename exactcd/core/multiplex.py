@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable, Mapping
 from functools import cached_property
 from typing import Any
 
+from exactcd.core.display import network_html
 from exactcd.core.errors import InputError
 from exactcd.core.graphs import layers_from
 from exactcd.core.layer import Layer
@@ -18,8 +19,9 @@ Couplings = Mapping[tuple[Copy, Copy], Exact]
 class Multiplex:
     """Layers over shared nodes, aligned by label.
 
-    `source` is a graph, a list of graphs, or a dict from layer name to graph. An edge's weight is its
-    attribute `weight` where it has one; `weight=None` makes every edge count 1.
+    `source` is a networkx or igraph graph or a matrix, a list of them, a dict from layer name to one, or
+    a pandas table of edges. An edge's weight is its attribute `weight` where it has one; `weight=None`
+    makes every edge count 1. docs/networks.md lists the other options.
 
     >>> import networkx as nx
     >>> Multiplex({"work": nx.Graph([("a", "b")]), "lunch": nx.Graph([("c", "b")])})
@@ -121,6 +123,9 @@ class Multiplex:
 
     def __hash__(self) -> int:
         return hash((self.nodes, self.layer_names))
+
+    def _repr_html_(self) -> str:
+        return network_html(self)
 
     def __repr__(self) -> str:
         layers = ", ".join(

@@ -30,6 +30,11 @@ def grouped(labels: Labels, items: Iterable[Item]) -> list[list[Item]]:
     return groups
 
 
+def item_text(item: object) -> str:
+    """Return a node as text; a node's copy reads `node@layer`."""
+    return "@".join(map(str, item)) if isinstance(item, tuple) else str(item)
+
+
 def blocks_of(labels: Labels) -> list[list[int]]:
     """Return the positions in each community."""
     return grouped(labels, range(len(labels)))

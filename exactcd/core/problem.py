@@ -24,7 +24,7 @@ class Problem:
     The objective's value is `offset + unit * gain`.
     """
 
-    attraction: dict[Pair, int]  # keys have i < j; any sign
+    attraction: dict[Pair, int]  # keys have i < j; any sign, but never zero
     costs: tuple[int, ...]
     out: Sequence[Volumes]
     into: Sequence[Volumes]  # the same object as `out` if every penalty is a squared volume
@@ -109,6 +109,7 @@ class Problem:
             if first != second:
                 pair = (first, second) if first < second else (second, first)
                 attraction[pair] = attraction.get(pair, 0) + pull
+        attraction = {pair: pull for pair, pull in attraction.items() if pull}
         blocks = blocks_of(groups)
         out = [summed(self.out[i] for i in block) for block in blocks]
         into = out if self.symmetric else [summed(self.into[i] for i in block) for block in blocks]
@@ -141,7 +142,7 @@ class Problem:
         for pair, repulsion in repulsions.items():
             # Rounding up keeps the granule coarse.
             attraction[pair] = attraction.get(pair, 0) + -repulsion // self.granule * self.granule
-        return replace(self, attraction=attraction)
+        return replace(self, attraction={pair: pull for pair, pull in attraction.items() if pull})
 
     @cached_property
     def spread(self) -> int:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Literal
 
+from exactcd.core.display import result_html
 from exactcd.core.errors import InternalError
 from exactcd.core.numbers import as_text, with_decimal
 from exactcd.core.partition import Labels, community_count, grouped
@@ -124,6 +125,9 @@ class Result:
             record["ranking"] = [{"value": as_text(value), "communities": c} for value, c in self.ranking]
             record["margin"] = None if self.margin is None else as_text(self.margin)
         return record
+
+    def _repr_html_(self) -> str:
+        return result_html(self)
 
     def __repr__(self) -> str:
         bound = "" if self.status == "optimal" else f", upper_bound={with_decimal(self.upper_bound)}"

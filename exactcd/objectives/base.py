@@ -48,6 +48,7 @@ class Objective(ABC):
     def __init__(self, network: Any) -> None:
         self.network = as_multiplex(network)
         self.items = self.network.nodes
+        self.notes: list[str] = list(self.network.reading.get("notes", ()))  # what a user should be told
 
     def labels(self, partition: Any) -> Labels:
         """Return the canonical labels of a partition in any accepted shape."""

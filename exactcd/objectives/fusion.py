@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from exactcd.core.errors import InputError
+from exactcd.core.errors import EmptyLayerError, InputError
 from exactcd.core.layer import Layer
 from exactcd.core.multiplex import Multiplex
 from exactcd.core.numbers import Number, as_text, common_denominator
@@ -46,7 +46,7 @@ class Fusion(Objective):
         ]
         for _, term in self.active:
             if not term.layer.edges:
-                raise InputError(
+                raise EmptyLayerError(
                     f"layer {term.layer.name!r} has zero weight, so its modularity is undefined"
                     + ("; give it alpha 0, or leave it out with --layers" if len(layers) > 1 else "")
                 )

@@ -1,29 +1,112 @@
-"""The way in to the methods."""
+"""The way in to the methods: split a problem into independent parts, shrink each, and choose a method."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
-from exactcd.core.errors import require_choice
-from exactcd.core.partition import Labels
+from exactcd.core.deadline import setting_up
+from exactcd.core.errors import InputError, require_choice
+from exactcd.core.partition import components, lifted
 from exactcd.core.problem import Problem
 from exactcd.core.result import Ties
 from exactcd.solvers import enumeration, subsets
-from exactcd.solvers.task import Outcome, Task
+from exactcd.solvers.parts import Parts
+from exactcd.solvers.reductions import merges
+from exactcd.solvers.task import Outcome, Task, unsolved
 from exactcd.solvers.ties import all_ties, connected_optima
 
 METHODS = ("auto", "enumerate", "subsets", "ilp", "columns", "cuts")
 
+SMALL = 12
+"""Up to this size `auto` takes the subset programme."""
+
 
 def optimise(problem: Problem, task: Task) -> Outcome:
     """Maximise the gain with the method that the task names."""
-    require_choice("method", task.method, METHODS)
-    return (enumeration if task.method == "enumerate" else subsets).solve(problem, task)
+    if direct := _direct_method(problem, task):
+        return direct(problem, task)
+    if task.slack is not None or task.max_communities is not None:
+        return _search(problem, task)  # the reductions keep only the optimum, and only the unlimited one
+    return _solve_parts(problem, task).outcome()
 
 
 def optimise_with_ties(problem: Problem, task: Task, wanted: int) -> tuple[Outcome, Ties | None]:
     """Also count the tied optima and list up to `wanted` of them, if the optimum is proved."""
-    outcome = optimise(problem, replace(task, slack=0))
+    task = replace(task, slack=0)
+    if _direct_method(problem, task) or task.max_communities is not None:
+        parts = Parts(problem, (0,) * problem.size, task)
+        parts.solve(optimise)
+    else:
+        parts = _solve_parts(problem, task)
+    outcome = parts.outcome()
     if not outcome.proved:
         return outcome, None
-    groups: Labels = (0,) * problem.size
-    optima, whole = connected_optima(problem, outcome, task.deadline)
-    return outcome, all_ties(problem, groups, [optima], whole, wanted, task.deadline)
+    if task.max_communities is not None or task.method == "enumerate":
+        only = parts.outcomes[0]
+        listed = sorted(only.near or [only.labels])
+        if task.max_communities is not None or only.near_is_whole:
+            whole = only.near is not None and only.near_is_whole
+            first = (
+                listed[0] if task.max_communities else connected_optima(problem, only, task.deadline)[0][0]
+            )
+            return outcome, Ties(len(listed), whole, tuple(listed[:wanted]), first)
+    found = [
+        connected_optima(*part, task.deadline) for part in zip(parts.problems, parts.outcomes, strict=True)
+    ]
+    optima, whole = [partitions for partitions, _ in found], all(whole for _, whole in found)
+    return outcome, all_ties(problem, parts.groups, optima, whole, wanted, task.deadline)
+
+
+def _direct_method(problem: Problem, task: Task) -> Callable[[Problem, Task], Outcome] | None:
+    """Return the method if it takes the problem as it stands; refuse one that does not fit."""
+    require_choice("method", task.method, METHODS)
+    if task.method == "enumerate":
+        return enumeration.solve
+    if task.method == "subsets" or (task.method == "auto" and problem.size <= SMALL):
+        return subsets.solve
+    if task.method == "ilp":
+        if task.slack is not None or task.with_proof:
+            raise InputError("method 'ilp' works in floating point, so it gives no ties and no certificate")
+        with setting_up():
+            from exactcd.solvers import ilp
+        return ilp.solve
+    if task.method == "columns" and not problem.symmetric:
+        raise InputError("method 'columns' cannot take directed layers; use --method auto or cuts")
+    if task.method == "columns" and task.max_communities is not None:
+        raise InputError("method 'columns' cannot limit the number of communities; use --method auto or cuts")
+    return None
+
+
+def _solve_parts(problem: Problem, task: Task) -> Parts:
+    parts = Parts(problem, components(problem.size, problem.positive), task)
+    parts.solve(_shrink)
+    return parts
+
+
+def _shrink(problem: Problem, task: Task) -> Outcome:
+    """Merge what is provably together, and solve the rest."""
+    if problem.size <= 2 or (task.method == "auto" and problem.size <= SMALL):
+        return _search(problem, task)
+    groups, steps = merges(problem, task.deadline, keep_ties=task.slack is not None)
+    if not steps:
+        return _search(problem, task)
+    merged, base = problem.contracted(groups), problem.gain(groups)
+    # Near-optimal partitions are listed for one problem, so only a plain solve may split it again.
+    inner = (optimise if task.slack is None else _search)(merged, task.for_groups(groups, base))
+    return replace(
+        inner,
+        labels=lifted(inner.labels, groups),
+        gain=inner.gain + base,
+        bound=inner.bound + base,
+        proof={"kind": "merge", "steps": [list(step) for step in steps], "then": inner.proof},
+        near=None if inner.near is None else [lifted(labels, groups) for labels in inner.near],
+    )
+
+
+def _search(problem: Problem, task: Task) -> Outcome:
+    if problem.size == 1:
+        return replace(unsolved(problem, task, "subsets"), near=[(0,)])
+    if problem.size == 2 or (task.method == "auto" and problem.size <= SMALL):
+        return subsets.solve(problem, task)
+    with setting_up():
+        from exactcd.solvers import strategy
+    return strategy.solve(problem, task, optimise)

@@ -1,11 +1,11 @@
 """What every method is asked, and what it answers."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from exactcd.core.deadline import Deadline
-from exactcd.core.partition import Labels
+from exactcd.core.partition import Labels, blocks_of, canonical
 from exactcd.core.problem import Problem
 
 MAX_LISTED = 100_000
@@ -33,6 +33,33 @@ class Task:
     with_proof: bool = False
     memory: Memory | None = None
     report: Callable[[int, int], None] = lambda gain, bound: None
+    origin: tuple[
+        int, ...
+    ] = ()  # for `memory`: the node that holds each original node, or -1; () if the same
+
+    def for_groups(self, groups: Labels, base: int) -> "Task":
+        """Return this task for the problem whose nodes are the groups, and whose gains are `base` lower."""
+        leaders = [block[0] for block in blocks_of(groups)]
+        return replace(
+            self,
+            starts=tuple(canonical(start[node] for node in leaders) for start in self.starts),
+            report=lambda gain, bound: self.report(gain + base, bound + base),
+            origin=self._moved(dict(enumerate(groups)), len(groups)),
+        )
+
+    def for_part(self, nodes: list[int], size: int, report: Callable[[int, int], None]) -> "Task":
+        """Return this task for the problem on some of the `size` nodes."""
+        return replace(
+            self,
+            starts=tuple(canonical(start[node] for node in nodes) for start in self.starts),
+            report=report,
+            origin=self._moved({node: place for place, node in enumerate(nodes)}, size),
+        )
+
+    def _moved(self, place: dict[int, int], size: int) -> tuple[int, ...]:
+        return (
+            () if self.memory is None else tuple(place.get(node, -1) for node in self.origin or range(size))
+        )
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,85 @@
+"""The `columns` method: column generation, and branching on pairs where its gap is too wide to list."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+
+from exactcd.core.layer import Pair
+from exactcd.core.numbers import as_text
+from exactcd.core.partition import canonical
+from exactcd.core.problem import Problem
+from exactcd.solvers.columns.generation import Generation
+from exactcd.solvers.graph import Array
+from exactcd.solvers.heuristic import Heuristic
+from exactcd.solvers.subproblem import Subproblem
+
+MAX_DEPTH = 90
+
+
+def explore(node: Subproblem, generation: Generation, depth: int = 0) -> Iterator[float]:
+    """Close the subproblem, unless time runs out. Pauses now and then, yielding the work since the last."""
+    done = 0.0
+    for _ in generation.run():
+        yield generation.work - done
+        done = generation.work
+    if node.closed or node.task.deadline.expired() or depth == MAX_DEPTH:
+        return
+    if (choice := _branching_pair(node.problem, generation)) is None:
+        return
+    (i, j), together_first = choice
+    problem = node.problem
+    repulsion = problem.repulsion(i, j) + (node.task.slack or 0)
+    merged = canonical(i if k == j else k for k in range(problem.size))
+    together = Subproblem(problem.contracted(merged), node.task, node, merged)
+    apart = Subproblem(problem.repelled({(i, j): repulsion}), node.task, node, tuple(range(problem.size)))
+    columns, duals = generation.master.sets.as_lists(), generation.master.y * generation.model.mean_pull
+    for child, groups in ((together, merged), (apart, range(problem.size)))[:: 1 if together_first else -1]:
+        if not node.task.deadline.expired():
+            allowed = (
+                block for block in columns if (i in block) + (j in block) != (1 if child is together else 2)
+            )
+            inherited = [list({groups[k] for k in block}) for block in allowed]
+            yield from _explore_child(
+                child, inherited, np.bincount(groups, duals), generation.model.shift, depth + 1
+            )
+    proof = {
+        "kind": "branch",
+        "pair": [i, j],
+        "repulsion": as_text((problem.weight(i, j) - apart.problem.weight(i, j)) * problem.unit),
+        "together": together.proof,
+        "apart": apart.proof,
+    }
+    node.bound_by(max(child.bound + child.base - node.base for child in (together, apart)), proof)
+    if together.closed and apart.closed:
+        node.finish()
+
+
+def _explore_child(
+    node: Subproblem, columns: list[list[int]], duals: Array, shift: int, depth: int
+) -> Iterator[float]:
+    heuristic = Heuristic(node.problem, node.task)
+    node.offer(*heuristic.improved(None, patience=5))
+    if not node.closed:
+        generation = Generation(node, heuristic)
+        generation.inherit(columns, np.ldexp(duals, generation.model.shift - shift))
+        yield from explore(node, generation, depth)
+
+
+def _branching_pair(problem: Problem, generation: Generation) -> tuple[Pair, bool] | None:
+    """Return a positive pair that the master leaves in doubt, and whether it leans to keeping it together."""
+    support, amounts = generation.master.support()
+    together: Counter[Pair] = Counter()
+    for block, amount in zip(support.as_lists(), amounts.tolist(), strict=True):
+        members = set(block)
+        for i in block:
+            for j in members.intersection(problem.neighbours[i]):
+                together[i, j] += amount
+    size = generation.model.most_dual.tolist()
+
+    def merit(pair: Pair) -> float:
+        # With no pair in doubt, the listing was too long; fixing a heavy pair still shortens it.
+        return (min(together[pair], 1 - together[pair]) + 1e-3) * min(size[pair[0]], size[pair[1]])
+
+    pair = max(problem.positive, key=merit, default=None)
+    return None if pair is None else (pair, together[pair] >= 0.5)

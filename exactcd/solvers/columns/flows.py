@@ -1,0 +1,109 @@
+"""Exact pricing by growing sets under a minimum-cut bound, for networks too wide to eliminate."""
+
+from concurrent.futures import ThreadPoolExecutor
+from functools import reduce
+
+import numpy as np
+
+from exactcd.solvers.columns import growth
+from exactcd.solvers.columns.model import NO_SETS, Model, Sets, chosen, joined, sets_of
+from exactcd.solvers.columns.pricing import MAX_SETS, Listing, Priced, threshold_for
+from exactcd.solvers.graph import Array
+from exactcd.solvers.task import Task
+
+VISITS_PER_SUBTREE = 300
+SUBTREES_PER_CALL = 4
+SUBTREES_PER_WAVE = 64
+MICROSECONDS_PER_STEP = 0.008
+
+ROUNDING_ALLOWANCE = 20
+"""In tolerances: how much deeper to list, so that the duals can then be raised until no set gains."""
+
+Subtree = tuple[tuple[int, ...], list[int]]
+"""(its place in preorder, the root's rank and then the decisions: v for in and ~v for out)"""
+
+
+class Flows:
+    """The search is cut into subtrees, taken in fixed waves, so that threads change nothing but the time."""
+
+    def __init__(self, model: Model, task: Task) -> None:
+        self.model, self.task = model, task
+        self.stop = np.frombuffer(task.deadline.flag, np.uint8)
+        self.order = np.argsort(-model.most_dual, kind="stable")
+        self.work = 0.0
+        self._question: tuple[bytes, int, int | None] | None = None
+        self._waiting: list[Subtree] = []
+        self._listed: list[Sets] = []
+        self._tokens: list[tuple[tuple[int, ...], Array]] = []
+
+    def price(self, duals: Array, tolerance: int, level: int | None, budget: float) -> Priced | None:
+        """See `Pricer.price`. Asked the same again, it goes on where its budget ran out."""
+        threshold = (
+            tolerance if level is None else threshold_for(duals, level - ROUNDING_ALLOWANCE * tolerance)
+        )
+        alone, question = self.model.own - duals, (duals.tobytes(), tolerance, level)
+        self.work = 0.0
+        if question != self._question or not self._waiting:
+            self._question, self._listed, self._tokens = question, [], []
+            self._waiting = [((rank,), [rank]) for rank in range(self.model.size)]
+            # The later roots have little left to search, so the first wave takes them all, many to a call.
+            step = max(SUBTREES_PER_CALL, self.model.size // 8)
+            wave, self._waiting = self._waiting, []
+        else:
+            step, wave = SUBTREES_PER_CALL, self._next_wave()
+        while wave:
+            gainful = self._search(
+                [wave[k : k + step] for k in range(0, len(wave), step)], alone, threshold, tolerance
+            )
+            if (
+                gainful.number
+                or self.task.deadline.expired()
+                or sum(s.number for s in self._listed) > MAX_SETS
+            ):
+                self._waiting = []
+                return Priced(gainful)
+            if self._waiting and self.work > budget:
+                return None
+            step, wave = SUBTREES_PER_CALL, self._next_wave()
+        trees: list[list[int]] = [[] for _ in self.order]
+        for place, tokens in sorted(self._tokens, key=lambda entry: entry[0]):
+            trees[place[0]] += tokens.tolist()
+        recipe = {"kind": "flows", "order": self.order.tolist(), "trees": trees}
+        if level is None:
+            return Priced(listing=Listing(duals + tolerance, 0, NO_SETS, recipe))
+        return Priced(listing=Listing(duals, threshold, reduce(joined, self._listed, NO_SETS), recipe))
+
+    def _next_wave(self) -> list[Subtree]:
+        wave = self._waiting[-SUBTREES_PER_WAVE:]
+        del self._waiting[-SUBTREES_PER_WAVE:]
+        return wave
+
+    def _search(self, calls: list[list[Subtree]], alone: Array, threshold: int, tolerance: int) -> Sets:
+        """Search some subtrees for a while; keep what they list and leave, and return the gainful sets."""
+
+        def call(subtrees: list[Subtree]) -> growth.Found:
+            prefixes = sets_of([decisions for _, decisions in subtrees])
+            limits = threshold, tolerance, VISITS_PER_SUBTREE, self.task.with_proof
+            return growth.search(self.model.tables, alone, self.order, *prefixes, *limits, self.stop)
+
+        if self.task.threads > 1 and len(calls) > 1 and len(self.model.tables.head) > 400:
+            with ThreadPoolExecutor(self.task.threads) as pool:
+                answers = list(pool.map(call, calls))
+        else:
+            answers = list(map(call, calls))
+        gainful = NO_SETS
+        for subtrees, (steps, records, contents) in zip(calls, answers, strict=True):
+            kinds, owners, offsets = records[1:, 0], records[1:, 1], records[:, 2]
+            self.work += steps * MICROSECONDS_PER_STEP
+            found = Sets(offsets, contents)
+            if (kinds == growth.GAINFUL).any():
+                gainful = joined(gainful, chosen(found, np.flatnonzero(kinds == growth.GAINFUL)))
+            if (kinds == growth.LISTED).any():
+                self._listed.append(chosen(found, np.flatnonzero(kinds == growth.LISTED)))
+            for k in np.flatnonzero(kinds >= growth.LEFT).tolist():
+                place, content = subtrees[owners[k]][0], contents[offsets[k] : offsets[k + 1]]
+                if kinds[k] == growth.LEFT:
+                    self._waiting.append(((*place, k), content.tolist()))
+                else:
+                    self._tokens.append((place, content))
+        return gainful
