@@ -36,7 +36,7 @@ spread = proof.define(
     "its block $B$ of the adjacency matrix after $\\tau$, where $2p_c$ is the weight that left it before",
 )
 before, after = (over(block[i, j], (i, N), (j, N)) for block in (B, spread))
-proof.equal("The pairs", pairs, N * (N - 1) / 2)
+proof.equal("Count the pairs, in a community of two nodes or more", pairs, N * (N - 1) / 2)
 proof.equal("The weight inside grows", after / 2, before / 2 + p[c])
 proof.equal("No edge leaves any more, so the volume is kept", after, before + 2 * p[c])
 looped = over(B[i, j] + 2 * p[c] * KroneckerDelta(i, j), (i, N), (j, N))

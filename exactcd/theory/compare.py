@@ -203,7 +203,7 @@ def _late_notes(choices: TiedChoices, solver: Solving) -> Iterator[str]:
             f"The cap of {choices.cap} on LF's tied choices was reached, so its ranges may be wider; raise "
             "--max-choices."
         )
-    if len(choices.choices) < min(choices.cap, choices.transient_graphs):
+    if not choices.complete and solver.deadline.expired():
         yield (
             f"{solver.stopped} after {len(choices.choices)} of LF's tied choices, so its ranges may be wider."
         )

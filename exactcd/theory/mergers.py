@@ -20,7 +20,6 @@ from exactcd.objectives.multilayer import Multilayer
 from exactcd.theory.bounds import Merger, broken_hypotheses, find_mergers
 from exactcd.theory.optima import (
     DEFAULT_SECONDS,
-    MAX_LAYER_OPTIMA,
     LayerOptima,
     Solving,
     layer_optima,
@@ -90,7 +89,7 @@ class Mergers:
     omega_min: End | None  # below it every optimum is optimal in each layer; None if time ran out
     omega_max: End | None  # above it no node changes label in any optimum; None if time ran out
     complete: bool  # whether nothing was left unconfirmed
-    notes: tuple[str, ...]
+    notes: tuple[str, ...]  # if there is no merger, the first says so
     objective: Multilayer
     seconds: float
     interrupted: bool = False
@@ -192,8 +191,8 @@ def mergers(
     omega_min, omega_max = _extremes(over_omega)
     settled = None not in (omega_min, omega_max) and all(report.window.confirmed for report in reports)
     notes = [
-        *_layer_notes(objective, own, solver),
         *_merger_notes(reports, len(found) - len(chosen), bool(own)),
+        *_layer_notes(objective, own, solver),
     ]
     if thresholds and not settled:
         notes.append(_shortfall(reports, over_omega, solver))
@@ -263,9 +262,8 @@ def _layer_notes(objective: Multilayer, own: Sequence[LayerOptima], solver: Solv
             )
         elif not layer.complete:
             yield (
-                f"Not all tied optima of layer {name!r} were searched for mergers, only "
-                f"{len(layer.partitions)} (the cap is {MAX_LAYER_OPTIMA}); --partition names the one that "
-                "you want."
+                f"Only {len(layer.partitions)} of the tied optima of layer {name!r} were searched for "
+                "mergers; --partition names the one that you want."
             )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import product
+from math import isqrt
 from typing import Any
 
 from exactcd.analysis.maps.result import Tied
@@ -26,6 +27,9 @@ DEFAULT_SECONDS = 60
 
 MAX_LAYER_OPTIMA = 32
 """The most tied optima of one layer among which mergers are sought."""
+
+MAX_NODE_VISITS = 4_000_000
+"""Coupled layers' optima are compared in all pairs. Fewer are kept where the work would exceed this."""
 
 
 class Solving(Solver):
@@ -99,10 +103,12 @@ class LayerOptima:
 def layer_optima(objective: Multilayer, solver: Solving, share: float = 1) -> list[LayerOptima]:
     """Solve each layer by itself. Each may take `share` of the time that is left."""
     found = []
+    visits = 2 * len(objective.coupled_layers) * len(objective.network.nodes)
+    wanted = max(1, min(MAX_LAYER_OPTIMA, isqrt(MAX_NODE_VISITS // (visits or 1))))
     for term in objective.sums:
         solver.state = f"layer {term.layer.name!r} alone"
         layer = _OneLayer(term)
-        result = solver(layer, share=share, all=True, max_optima=MAX_LAYER_OPTIMA)
+        result = solver(layer, share=share, all=True, max_optima=wanted)
         alone = {node: -1 - node for node in term.nodes}
         partitions = tuple(
             alone | dict(zip(layer.term.nodes, labels, strict=False)) for labels in optima_of(result)

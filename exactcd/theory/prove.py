@@ -87,8 +87,10 @@ def derivation(name: str) -> Proof:
 def report(proof: Proof, trials: Sequence[Trial] | None = None, solver: Solving | None = None) -> ClaimReport:
     """Recompute a built-in claim's witness, or else test it on `trials`, by default the standard ones."""
     if proof.witness:
-        # A witness is small, and the verdict rests on it, so no time limit applies.
+        # A witness is small, and the verdict rests on it, so only Ctrl-C stops it.
         finding = check(proof.name, proof.witness.network, **proof.witness.options)
+        if finding.unsolved:
+            raise KeyboardInterrupt
         if not finding.failure:
             raise InternalError(f"the witness of {proof.name} does not refute it")
         return ClaimReport(

@@ -30,17 +30,13 @@ class LayerTies:
     name: str
     groups: tuple[tuple[Labels, ...], ...]  # the tie rule's choice comes first
     optimum: Result | None  # None if the user gave the partition
+    complete: bool = True  # whether `groups` covers every tied optimum
     excluded: int = 0  # optima of singletons only, which have no cluster network
 
     @property
     def transient_graphs(self) -> int:
         """The number of distinct transient graphs that were found."""
         return len(self.groups)
-
-    @property
-    def complete(self) -> bool:
-        """Whether `groups` covers every tied optimum."""
-        return self.optimum is None or lists_all(self.optimum.ties)
 
     def to_dict(self) -> dict[str, Any]:
         """Return the layer's ties as JSON values."""
@@ -162,8 +158,13 @@ def _layer_ties(late: TransientFusion, layer: Layer, solver: Solving, cap: int) 
         )
     groups: dict[frozenset[Any], list[Labels]] = {}
     for labels in usable:
+        if groups and solver.deadline.expired():
+            break
         groups.setdefault(frozenset(RULES[late.rule](layer, labels).edges.items()), []).append(labels)
-    return LayerTies(layer.name, tuple(map(tuple, groups.values())), result, len(tied) - len(usable))
+    complete = lists_all(result.ties) and sum(map(len, groups.values())) == len(usable)
+    return LayerTies(
+        layer.name, tuple(map(tuple, groups.values())), result, complete, len(tied) - len(usable)
+    )
 
 
 def _spread(options: Sequence[Sequence[Any]]) -> Iterator[tuple[Any, ...]]:

@@ -89,7 +89,10 @@ def _claim_page(claim: ClaimReport) -> Iterator[str]:
             "is a test, not part of the proof."
         )
     for erratum in proof.errata:
-        yield from ("## Erratum", f"{_text(erratum.correct)} See the [errata](errata.md).")
+        yield f"## Erratum: {_text(erratum.place)}"
+        yield (
+            f"{_text(erratum.printed)} **Correction:** {_text(erratum.correct)} See the [errata](errata.md)."
+        )
 
 
 def _derivation(proof: Proof) -> Iterator[str]:
@@ -224,7 +227,13 @@ class _Printer(LatexPrinter):
         return " ".join([*signs, f"\\left({body}\\right)" if expr.function.is_Add else body])
 
     def _print_Indexed(self, expr: Any) -> str:
-        return f"{self._print(expr.base)}_{{{','.join(map(self._print, expr.indices))}}}"
+        # The braces keep a prime and a power from making a double superscript.
+        return f"{{{self._print(expr.base)}}}_{{{','.join(map(self._print, expr.indices))}}}"
+
+    def _as_ordered_terms(self, expr: Any, order: Any = None) -> list[Any]:
+        return sorted(
+            super()._as_ordered_terms(expr, order), key=lambda term: term.could_extract_minus_sign()
+        )
 
 
 def _latex(expr: Any) -> str:

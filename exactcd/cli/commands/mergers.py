@@ -83,8 +83,8 @@ def mergers(
         say_table(["layers", "mergers", "least Ω", "ω that keeps them all"], rows)
         say()
     else:
-        say("No merger.")
+        say(found.notes[0])
     if len(found.objective.sums) > 1:
         say_fields([("ω_min", known(found.omega_min)), ("ω_max", known(found.omega_max))])
-    for text in found.notes:
+    for text in found.notes[not found.mergers :]:
         note(text)

@@ -147,6 +147,8 @@ def candidates(
         and (not trial.configuration or any(l.directed for l in trial.network.layers))
     ):
         raise Inapplicable("the claim assumes undirected layers and the Newman–Girvan null model")
+    if not chosen and len(objective.items) < len(objective.sums) * len(trial.network.nodes):
+        raise Inapplicable("some nodes are absent from a layer, and no merger was found among the others")
     return chosen
 
 

@@ -113,7 +113,7 @@ def ef_is_weighted_sum(trial: Trial) -> Iterator[Case]:
 def ef_profile_concave(trial: Trial) -> Iterator[Case]:
     """The EF optimum is concave in α, so it is at least the weighted mean of the layers' own optima."""
     early = early_fusion(trial)
-    ends = [trial.optimum(early_fusion(trial, vertex)).value for vertex in _vertices(trial)]
+    ends = [trial.optimum(_simultaneous(trial, vertex)).value for vertex in _vertices(trial)]
     chord = sum(share * end for (share, _), end in zip(early.active, ends, strict=True))
     optimum = trial.optimum(early).value
     where = f"α = ({', '.join(map(str, early.alpha))})"
@@ -170,7 +170,7 @@ def _vertices(trial: Trial) -> Iterator[list[Fraction]]:
 def _own_optima(trial: Trial) -> Iterator[tuple[Layer, Labels, bool]]:
     """Each active layer, its transient partition by the tie rule, and whether that is proved optimal."""
     for layer, vertex in zip(_active_layers(early_fusion(trial)), _vertices(trial), strict=True):
-        result = trial.best(early_fusion(trial, vertex))
+        result = trial.best(_simultaneous(trial, vertex))
         yield layer, result.ties.first_connected if result.ties else result.labels, result.status == "optimal"
 
 
