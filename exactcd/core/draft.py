@@ -261,9 +261,13 @@ class _Finishing:
             elif rule is not None:
                 arcs[pair] = simplest(_COMBINE[rule](arcs[pair], weight))
             else:
+                others = [
+                    name for name in rows.attributes if name not in ("", "weight", self.weights[rows.layer])
+                ]
                 raise InputError(
                     f"{self._edge(rows, index)} is listed already{_at(rows, pair)}. "
                     "Use --repeats sum to add up repeated rows, or --repeats max to keep the largest"
+                    + (f"; if {others[0]!r} names the layers, use --layer-attribute" if others else "")
                 )
         self._remark(f"{{count}} repeated edge(s) were merged by {rule}", rows, len(weights) - len(arcs))
         return arcs

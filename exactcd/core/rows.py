@@ -130,7 +130,7 @@ def weight_attribute(rows: Rows, asked: Sequence[str] | None) -> str | None:
         raise UndecidedWeights(
             f"{rows.where(0)}{rows.title} has the numeric attribute(s) {', '.join(map(repr, candidates))}, "
             f"which may or may not be weights. Use --weight {candidates[0]} ({candidates[0]},none if some "
-            "layers lack it), or --weight none to count every edge as 1"
+            "layers lack it), --weight none to count every edge as 1, or --layer-attribute for layers"
         )
     return None
 

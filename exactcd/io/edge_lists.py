@@ -94,13 +94,12 @@ def _named_table(source: Source, names: Sequence[str]) -> Table:
 
 def _networkx_list(source: Source) -> Table | None:
     """Return the table in lines such as `a b {'weight': 2}`, which `networkx.write_edgelist` writes."""
-    numbered = ((line, text.strip()) for line, text in enumerate(source.lines, 1))
     ends: list[str] = []
     rows = Rows(None, None)
-    for line, text in numbered:
-        if not text or text.startswith("#"):
-            continue
+    for line, text in enumerate(map(str.strip, source.lines), 1):
         if (match := _PRINTED_EDGE.fullmatch(text)) is None:
+            if not text or text.startswith("#"):
+                continue
             if not ends:
                 return None
             raise source.error(line, f"{quoted(text)} is not `node node {{attributes}}`")

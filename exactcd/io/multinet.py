@@ -1,12 +1,12 @@
 """The `.mpx` files of multinet and uunet."""
 
-import csv
 from collections.abc import Iterator
 
 from exactcd.core.choices import Choices
 from exactcd.core.draft import Draft
 from exactcd.core.rows import heading
 from exactcd.io.source import Source, quoted
+from exactcd.io.tables import split_cells
 
 _SECTIONS = (
     *(
@@ -28,11 +28,20 @@ Row = tuple[int, list[str]]
 
 
 def read_mpx(source: Source, choices: Choices, format: str) -> Draft:
-    """Read a multiplex or multilayer file. Rows before any section are edges."""
+    """Read a multiplex or multilayer file. Without #EDGES, the rows before any section are edges."""
     draft = Draft()
-    sections: dict[str, list[Row]] = {name: [] for name in _SECTIONS}
-    for section, row in _rows(source):
+    sections: dict[str, list[Row]] = {name: [] for name in ("opening", *_SECTIONS)}
+    separator = max(",;\t", key="".join(source.lines[-200:]).count)
+    for section, row in _rows(source, separator):
         sections[section].append(row)
+    if not sections["edges"]:
+        sections["edges"] = sections.pop("opening")
+    for line, cells in sections.get("opening", ()):
+        if len(cells) > 2:
+            raise source.error(
+                line, "this may be an edge or a title; move it under #EDGES, or start it with --"
+            )
+        draft.notes.append(f"Skipped the title on line {line}, {quoted(source.lines[line - 1])}.")
     multilayer = False
     for line, cells in sections["type"]:
         if cells[0].lower() not in ("multiplex", "multilayer"):
@@ -72,42 +81,42 @@ def read_mpx(source: Source, choices: Choices, format: str) -> Draft:
                 raise source.error(line, "this edge has more values than #EDGE ATTRIBUTES declares")
             layer_name = first if first == second else None
             rows = draft.rows(
-                layer_name, first == second and directed.get(first, False), source.origin, simple=True
+                layer_name,
+                first == second and directed.get(first, False),
+                source.origin,
+                simple=True,
+                semicolons=separator == ";",
             )
             pair = (u, v) if first == second else ((u, first), (v, second))
             rows.add_record(pair, line, dict(zip(known, values, strict=False)))
     return draft
 
 
-def _rows(source: Source) -> Iterator[tuple[str, Row]]:
-    section = "edges"
+def _rows(source: Source, separator: str) -> Iterator[tuple[str, Row]]:
+    section = "opening"
     for line, raw in enumerate(source.lines, 1):
-        text = raw.strip()
-        if not text.strip(",") or text.startswith("--"):
+        text = raw.strip().rstrip(separator)
+        if not text or text.startswith("--"):
             continue
-        if text.startswith("#") and heading(text) not in _SECTIONS:
+        if text.startswith("#") and separator not in text:
             word, _, rest = text.partition(" ")
-            if heading(word) in ("type", "version"):  # older files have `#TYPE multiplex`
+            if heading(text) in _SECTIONS:
+                section = heading(text)
+            elif heading(word) in ("type", "version"):  # older files have `#TYPE multiplex`
                 yield heading(word), (line, [rest.strip()])
-                continue
-            if "," not in text.rstrip(","):
+            else:
                 raise source.error(line, f"cannot read the section {quoted(text)}")
-        elif text.startswith("#"):
-            section = heading(text)
             continue
-        try:
-            cells = next(csv.reader([text], skipinitialspace=True)) if '"' in text else text.split(",")
-        except csv.Error as error:
-            raise source.error(line, str(error)) from None
-        while len(cells) > 1 and not cells[-1].strip():
-            cells.pop()
-        yield section, (line, [cell.strip() for cell in cells])
+        cells = (
+            split_cells(text, separator) if '"' in text else [cell.strip() for cell in text.split(separator)]
+        )
+        yield section, (line, cells or [""])
 
 
 def _filled(source: Source, line: int, cells: list[str], layout: str) -> list[str]:
     count = layout.count(",") + 1
     if len(cells) < count or "" in cells[:count]:
-        raise source.error(line, f"{quoted(source.lines[line - 1])} is not `{layout}`, separated by commas")
+        raise source.error(line, f"{quoted(source.lines[line - 1])} is not `{layout}`")
     return cells[:count]
 
 

@@ -40,7 +40,7 @@ def read_partitions(path: PathLike, *, encoding: str | None = None) -> dict[str,
 
 
 def _read(source: Source, column: str | None, *, only_one: bool) -> dict[str, Assignment]:
-    if source.decoded().lstrip().startswith(("{", "[")):
+    if source.path.suffix.lower() != ".csv" and source.decoded().lstrip().startswith(("{", "[")):
         return {"community": _from_json(source)}
     table = read_table(source, _ROLES, ("node", "community")) or read_table(source, _ROLES, ("node",))
     if table is None:

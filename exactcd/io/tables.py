@@ -52,21 +52,24 @@ def read_table(source: Source, roles: Roles, required: Collection[str]) -> Table
     opening = _opening(source)
     for place, (start, line) in enumerate(opening):
         for separator in SEPARATORS:
-            header = _split(line.lstrip("#%") if separator == " " else line, separator)
+            header = split_cells(line.lstrip("#%") if separator == " " else line, separator)
             found = find_roles(header, roles)
             if len(header) < 2 or not found.keys() >= set(required):
                 continue
-            below = [_split(text, separator) for _, text in opening[place + 1 :] if not _is_comment(text)]
+            below = [
+                split_cells(text, separator) for _, text in opening[place + 1 :] if not _is_comment(text)
+            ]
             if separator == " " and below and len(header) not in map(len, below):
                 continue  # a title that happens to hold the words
-            above = [(at, text) for at, text in opening[:place] if not _is_comment(text)]
-            strays = [
-                at for at, text in above if below and _shape(_split(text, separator)) == _shape(below[0])
-            ]
+            above = {
+                at: split_cells(text, separator) for at, text in opening[:place] if not _is_comment(text)
+            }
+            alike = [at for at, cells in above.items() if below and _shape(cells) == _shape(below[0])]
             lettered = all(len(header[found[role]]) == 1 for role in required)
-            if lettered and (strays or not below or any(map(is_number, header))):
+            if lettered and (alike or not below or any(map(is_number, header))):
                 continue  # an edge between nodes called u and v
-            if strays:
+            values = set().union(*below) - {""}
+            if strays := [at for at in alike if values.intersection(above[at])]:  # as after sorting a sheet
                 raise source.error(
                     strays[0] + 1,
                     f"{quoted(source.lines[strays[0]])} looks like a row, but the header is below it, "
@@ -91,11 +94,11 @@ def read_bare_table(source: Source, *, skip_header: bool | None = None) -> Table
         raise InputError(f"{source.path} is empty")
     sample = [line for _, line in opening[len(opening) // 2 :]]
     separator = max(SEPARATORS, key=lambda separator: _regularity(sample, separator))
-    rows = [_split(line, separator) for line in sample]
+    rows = [split_cells(line, separator) for line in sample]
     usual = Counter(sum(map(bool, row)) for row in rows).most_common(1)[0][0]
     numbered = all(is_number(next(filter(None, row), "0")) for row in rows)
     for start, line in opening:
-        cells = _split(line, separator)
+        cells = split_cells(line, separator)
         first, *rest = list(filter(None, cells)) or [""]
         fits = len(rest) + 1 == usual
         if skip_header and not fits:
@@ -128,7 +131,8 @@ def _is_comment(line: str) -> bool:
     return line.lstrip().startswith(("#", "%"))
 
 
-def _split(line: str, separator: str) -> list[str]:
+def split_cells(line: str, separator: str) -> list[str]:
+    """Return one line's trimmed cells, or none if it is not a row."""
     if separator == " ":
         return words(line)
     try:
@@ -139,7 +143,7 @@ def _split(line: str, separator: str) -> list[str]:
 
 def _regularity(lines: list[str], separator: str) -> tuple[int, int]:
     """How many lines split into the same number of cells. Ties go to the earlier separator."""
-    rows = [_split(line, separator) for line in lines]
+    rows = [split_cells(line, separator) for line in lines]
     widths = Counter(len(row) for row in rows if len(row) > 1)
     # "1 2 0,5" has a decimal comma, and "1 2<tab>3" has only white space between its cells.
     clean = not any(
@@ -170,8 +174,10 @@ def _records(source: Source, start: int, separator: str, notes: list[str]) -> It
 def _body(source: Source, top: int, start: int, header: list[str], separator: str) -> Table:
     """Read the rows from index `start` on. The lines before `top` are titles."""
     notes: list[str] = []
-    titles = [index + 1 for index, line in _opening(source) if index < top and not _is_comment(line)]
-    width, flat, lines, comments = len(header), [], [], []
+    above = [(index + 1, _is_comment(line)) for index, line in _opening(source) if index < top]
+    titles, comments = ([line for line, comment in above if comment == kind] for kind in (False, True))
+    flat: list[str] = []
+    width, lines = len(header), []
     for line, cells in _records(source, start, separator, notes):
         first = cells[0] if cells else ""
         if len(cells) != width or first <= "%" or first == header[0]:  # "%" sorts after "", " " and "#"

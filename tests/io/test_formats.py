@@ -80,7 +80,7 @@ def test_muxviz_config_finds_files_beside_it(save):
     save("one.edges", "1 2 1\n")
     save("two.edges", "2 3 4\n")
     save("layout.txt", "nodeID nodeLabel\n4 d\n3 c\n2 b\n1 a\n")
-    rows = "C:\\x\\one.edges;first;C:\\x\\layout.txt\n/elsewhere/two.edges;second;/elsewhere/layout.txt\n"
+    rows = "C:\\x\\one.edges;first;C:\\x\\layout.txt\n/other/two.edges;second;/other/layout.txt\n"
     network = cd.read(save("x_config.txt", rows))
     assert network.nodes == ("d", "c", "b", "a")
     assert edges(network) == {"first": {"a-b": 1}, "second": {"b-c": 4}}
@@ -118,7 +118,7 @@ def test_pajek_vertices(read):
 
 def test_mpx_attributes_vertices_and_direction(read):
     text = (
-        "-- remark\n#TYPE multiplex\n#LAYERS\nb,DIRECTED\na, UNDIRECTED,LOOPS\n#EDGE ATTRIBUTES\nnote,STRING\n"
+        "-- note\n#TYPE multiplex\n#LAYERS\nb,DIRECTED\na, UNDIRECTED,LOOPS\n#EDGE ATTRIBUTES\nnote,STRING\n"
         'b,rank,NUMERIC\n#ACTORS\nlone,1\n#VERTICES\nz,a\n#EDGES\nx, y ,a,old\n"p,q",x,b,0.1,new\n'
     )
     with refused("line 15", "'rank'", "--weight"):
@@ -129,6 +129,11 @@ def test_mpx_attributes_vertices_and_direction(read):
     assert (network.nodes, network.layer_names) == (("lone", "z", "x", "y", "p,q"), ("b", "a"))
     assert edges(network) == {"b": {"p,q>x": Fraction(1, 10)}, "a": {"x-y": 1}}
     assert network.layers[1].active == {1, 2, 3}
+
+
+def test_mpx_saved_by_a_spreadsheet(read):
+    text = "\ufeffOur ties;;;\r\n#Edge attributes;;;\r\nweight;numeric;;\r\n;;;\r\n#edges;;;\r\nx;y;a;0,5\r\n"
+    assert edges(read("a.mpx", text)) == {"a": {"x-y": Fraction(1, 2)}}
 
 
 def test_mpx_multilayer(read):

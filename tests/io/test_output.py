@@ -74,7 +74,7 @@ def test_partition_tables_as_people_save_them(save):
         ('{"communities": [[1], [1]]}', ["twice"]),
     ):
         with refused(*parts):
-            read_partition(save("p.csv", text))
+            read_partition(save("p.txt", text))
 
 
 def test_networkx_and_leidenalg_score_the_exports_alike():

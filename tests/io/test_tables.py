@@ -50,7 +50,7 @@ def test_variants_give_the_clean_result(name, read):
 
 def test_skipped_lines_and_columns_are_reported(read):
     assert "'Ties from source to target'" in notes(read("a.csv", VARIANTS["title"]))
-    assert "'# the end'" in notes(read("a.csv", VARIANTS["comments"]))
+    assert "2 comment line(s)" in notes(read("a.csv", VARIANTS["comments"]))
     assert "'colour'" in notes(read("a.csv", "source,target,colour\na,b,red\n"))
     assert notes(read("a.csv", CLEAN)) == ""
 
@@ -125,7 +125,8 @@ def test_tables_without_a_usual_header(read):
 
 def test_rows_are_never_taken_for_titles_or_headers(read):
     with refused("line 1", "header is below it, on line 2"):
-        read("a.csv", "a,b,1\nsource,target,weight\nx,y,2\n")
+        read("a.csv", "a,b,1\nsource,target,weight\nx,b,2\n")
+    assert read("a.csv", "Friends, wave one\nsource,target\na,b\n").nodes == ("a", "b")
     with refused("line 1", "may be a title or a row"):
         read("a.edgelist", "hub 1\n1 2\n2 3\n")
     assert len(read("a.edgelist", "hub 1\n1 2\n2 3\n", columns="source,target").nodes) == 4
