@@ -71,7 +71,7 @@ def timed(work: Any) -> tuple[Any, float]:
 
 def row(name: str, network: cd.Multiplex, ranges: dict[str, tuple[int, int]]) -> str:
     options = {"objective": "multilayer", "coupling": "ordinal"} if "omega" in ranges else {}
-    cd.solve(network, **options, **dict.fromkeys(ranges, 1), all=True)  # loads the kernels
+    cd.map(network, **ranges, **options)  # loads the kernels
     with mock.patch.object(survey, "solve", wraps=survey.solve) as spy:
         found, warm = timed(lambda: cd.map(network, threads=1, **ranges, **options))
     # New objectives, since the map's own have kept their reductions.
@@ -79,6 +79,14 @@ def row(name: str, network: cd.Multiplex, ranges: dict[str, tuple[int, int]]) ->
     _, cold = timed(
         lambda: [cd.solve(network, threads=1, all=True, max_optima=100, **x, **options) for x in places]
     )
+    with (
+        mock.patch.object(
+            survey, "solve", lambda *subject, starts, memory, **rest: cd.solve(*subject, **rest)
+        ),
+        mock.patch.object(survey, "SCOUTING_SHARE", -1),
+    ):
+        plain, unaided = timed(lambda: cd.map(network, threads=1, **ranges, **options))
+    assert [region.corners for region in plain.regions] == [region.corners for region in found.regions]
     runs, heuristic = timed(lambda: list(leiden_runs(network, ranges)))
     # CHAMP keeps the upper envelope of the runs.
     champ = Envelope(box([(Fraction(low), Fraction(high)) for low, high in ranges.values()]))
@@ -94,6 +102,7 @@ def row(name: str, network: cd.Multiplex, ranges: dict[str, tuple[int, int]]) ->
         f"{cold:.2f}",
         f"{warm / cold:.2f}",
     ]
+    cells += [f"{unaided:.2f} ({plain.solves} solves)", f"{warm / unaided:.2f}"]
     cells += [f"{heuristic:.2f}", len(found.coverage(runs).missed), f"{len(wrong)} of {len(champ.cells)}"]
     return f"| {' | '.join(map(str, cells))} |"
 
@@ -113,7 +122,8 @@ def main() -> None:
         ),
         (f"{title}, γ 0:2, ω 0:1", small, {"gamma": (0, 2), "omega": (0, 1)}),
     ]
-    header = ["Map", "Status", "Regions", "Solves", "CPU s", "From cold", "Ratio"]
+    header = ["Map", "Status", "Regions", "Solves", "CPU s", "Its solves from cold", "Ratio"]
+    header += ["The map with no reuse", "Ratio"]
     header += [f"{RUNS:,} Leiden runs", "Regions missed", "CHAMP regions that are nowhere optimal"]
     print(f"| {' | '.join(header)} |\n|{'---|' * len(header)}")
     for case in cases:

@@ -63,7 +63,7 @@ def _curves(ax: Any, found: Study, read: Callable[[Point], Any], label: str) -> 
 def _panels(found: Study, quantities: dict[str, Callable[[Point], Any]]) -> Any:
     """Draw a column for each objective and a row for each quantity, for three layers or more."""
     rows, columns = len(quantities), len(found.points)
-    grid = new_axes(COLUMN_WIDTH * columns * 0.87, 2.5 * rows, rows, columns, squeeze=False)
+    grid = new_axes(max(COLUMN_WIDTH, PAGE_WIDTH * columns / 3), 2.1 * rows, rows, columns, squeeze=False)
     for row, (label, read) in zip(grid, quantities.items(), strict=True):
         for ax, (name, points) in zip(row, found.points.items(), strict=True):
             values = {alpha: float(read(point)[0]) for alpha, point in points.items()}

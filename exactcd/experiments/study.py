@@ -203,7 +203,7 @@ def study(
         grids[name] = maps.map(
             network, objective=name, alpha="grid", step=step, checkpoint=saved, progress=progress, **options
         )
-        notes += grids[name].notes
+        notes += [note for note in grids[name].notes if note not in notes]
     points = _measured(grids, truth, runs, seed, batch, progress)
     if any(r.ties and r.ties.count > len(r.ties.listed) for g in grids.values() for r in g.results.values()):
         notes.append("At some points only part of the tied optima were listed and compared.")

@@ -176,6 +176,6 @@ def scattered(
         entries += ax.plot(*crosses, "x", ms=3, mew=0.7, color="#D55E00", label="not proved")
     at = f" at ({', '.join(f'{float(share):.3g}' for share in best)})" if len(best) <= 3 else ""
     star = {"ms": 9, "mfc": "white", "mec": "black", "mew": 0.7, "clip_on": False, "zorder": 4}
-    entries += ax.plot(*spots[best], "*", label=f"best: {values[best]:.4g}{at}", **star)
+    entries += ax.plot(*spots[best], "*", label=f"greatest: {values[best]:.4g}{at}", **star)
     legend_above(ax, entries, 2)
     return ax

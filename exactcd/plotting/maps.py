@@ -99,8 +99,10 @@ def _equation(slope: Fraction, intercept: Fraction) -> str:
 
     rise = "γ" if slope == 1 else f"({short(slope)})γ" if "/" in short(slope) else f"{short(slope)}γ"
     if not slope:
-        return f"ω = {short(intercept)}"
-    return f"ω = {rise}" + (f" {'−' if intercept < 0 else '+'} {short(abs(intercept))}" if intercept else "")
+        return f"merger: ω = {short(intercept)}"
+    return f"merger: ω = {rise}" + (
+        f" {'−' if intercept < 0 else '+'} {short(abs(intercept))}" if intercept else ""
+    )
 
 
 @styled

@@ -8,6 +8,7 @@ import networkx as nx
 import pytest
 
 import exactcd as cd
+from exactcd.analysis.maps import survey
 from tests.maps import oracle
 from tests.support import random_edges, random_multiplex
 
@@ -140,3 +141,16 @@ def test_simultaneous_fusion_maps_equal_the_envelope(seed):
     pair = network.select("12")
     planes = oracle.affine(*(cd.SimultaneousFusion(pair, alpha=alpha) for alpha in ((0, 1), (1, 0))))
     assert_is_line_envelope(cd.map(pair, objective="sf", alpha="all"), planes, 0, 1)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_heuristic_hints_and_shared_columns_change_nothing(seed, monkeypatch):
+    network = random_multiplex(random.Random(seed), 7, 2, density=0.35, weights=(1, 2)[: 1 + seed % 2])
+    options = {"gamma": "1/2:2", "omega": "0:inf", **ORDINAL}
+    helped = cd.map(network, **options)
+    monkeypatch.setattr(survey, "SCOUTING_SHARE", -1)
+    plain = cd.map(network, method="subsets", **options)
+    assert helped.complete and helped.solves < plain.solves
+    for kind in ("regions", "edges", "corners"):
+        one, other = ([(f.corners, f.optima_count) for f in getattr(m, kind)] for m in (helped, plain))
+        assert one == other

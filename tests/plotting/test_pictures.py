@@ -30,7 +30,7 @@ def test_the_plane_has_each_region_and_the_mergers_line():
     ax = pyplot.subplots()[1]
     assert plotting.plane(found, ax=ax) is ax
     assert len(ax.patches) == len(found.regions)
-    (line,) = (line for line in ax.lines if line.get_label() == "ω = (1/2)γ")
+    (line,) = (line for line in ax.lines if line.get_label() == "merger: ω = (1/2)γ")
     assert line.get_xydata().tolist() == [[0.5, 0.25], [1.25, 0.625]]
 
 
@@ -58,7 +58,7 @@ def test_profiles_show_the_optima_and_their_terms():
 def test_the_ternary_star_is_at_the_best_layer():
     layers = [nx.star_graph(5), nx.barbell_graph(3, 0), nx.cycle_graph(6)]
     ax = plotting.ternary(cd.map(layers, objective="sf", alpha="grid", step="1/2", workers=1))
-    assert legend_of(ax) == ["best: 0.3571 at (0, 1, 0)"]
+    assert legend_of(ax) == ["greatest: 0.3571 at (0, 1, 0)"]
     assert ax.lines[-1].get_xydata().tolist() == [[0, 0]]
     regions = cd.map(layers, objective="sf", alpha="all")
     assert sum(patch.get_fill() for patch in plotting.picture(regions).patches) == len(regions.regions)
@@ -67,7 +67,7 @@ def test_the_ternary_star_is_at_the_best_layer():
 @pytest.mark.parametrize("layers", [2, 3, 4])
 def test_a_flat_best_alpha_can_be_drawn(layers):
     ax = plotting.picture(cd.map([nx.cycle_graph(6)] * layers, alpha="best"))
-    assert legend_of(ax)[-1].startswith("best: 0.1667")
+    assert legend_of(ax)[-1].startswith("greatest: 0.1667")
 
 
 def test_the_strip_leaves_absent_copies_blank():

@@ -23,6 +23,7 @@ from exactcd.core.files import PathLike
 from exactcd.core.layer import Layer
 from exactcd.core.numbers import Number, as_text, rational, whole_number
 from exactcd.objectives.base import Objective
+from exactcd.solvers.driver import METHODS
 from exactcd.solvers.task import Task
 
 ALPHA_REQUESTS = ("all", "grid", "best")
@@ -81,9 +82,11 @@ def map(
     _refuse_idle(kind == "regions", "a map of regions", partitions=partitions)
     _refuse_idle(kind != "best", "regions and grids", ties=ties or None)
     _check_request(ranges, request)
+    require_choice("method", method, METHODS)
     if method == "ilp":
         raise InputError("method ilp works in floating point, so it cannot confirm a map; choose another")
     whole_number(max_optima, "max_optima", 1)
+    whole_number(seed, "seed", 0)
     objective = _base_objective(subject, ranges, request, options)
     deadline = Deadline(time_limit)
     solving: dict[str, Any] = {"method": method, "threads": threads, "seed": seed}
@@ -180,7 +183,7 @@ def _settled(objective: Any, solver: Solver) -> tuple[Any, list[str]]:
     If time runs out first, the objective returned is a stand-in with the best partitions found.
     """
     if not isinstance(objective, LateFusion):
-        return objective, []
+        return objective, list(objective.notes)
     solver.state = "solving the layers"
     task = Task(solver.deadline, seed=solver.options["seed"])
     fixed = solver.deadline.supervise(lambda: objective.settled(task), solver.report)

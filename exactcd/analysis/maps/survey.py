@@ -9,21 +9,29 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from exactcd.analysis.maps.envelope import Envelope, Plane, Point, Polygon
 from exactcd.analysis.maps.families import Family
 from exactcd.analysis.maps.result import Face, Place, Tied
 from exactcd.api.solve import solve
-from exactcd.core.deadline import Deadline
+from exactcd.core.deadline import Deadline, setting_up
 from exactcd.core.errors import InternalError
 from exactcd.core.partition import Labels, community_count
-from exactcd.core.result import Result
+from exactcd.core.result import Result, Ties
 from exactcd.objectives.base import Objective
-from exactcd.solvers.task import Memory
+from exactcd.solvers.driver import SMALL
+from exactcd.solvers.task import Memory, Task
 
 FIRST_TRY_SHARE = 1 / 4
 """The part of the remaining time that a corner gets at first, so that a hard one cannot starve the rest."""
+
+SCOUTING_SHARE = 1 / 3
+"""The part of a time limit after which the heuristic gives way to proofs."""
+
+SCOUTING_PATIENCE = 10
+KEPT_OBJECTIVES = 128
 
 
 @dataclass
@@ -77,6 +85,8 @@ class Survey:
         self.witness: dict[Plane, Labels] = {}
         self.results: dict[Point, Result] = {}
         self._tries: Counter[Point] = Counter()
+        self._scouted: set[Point] = set()
+        self._objective_at = lru_cache(KEPT_OBJECTIVES)(family.at)
         # One community keeps every coupling and singletons pay the least penalty. No plane is steeper
         # in ω or in γ, which is why a corner at infinity needs no solve.
         size = len(family.objective.items)
@@ -112,24 +122,47 @@ class Survey:
                 if not waiting:
                     return
                 self.solver.state = f"{len(points) - len(waiting)} of {len(points)} corners confirmed"
-                point = min(waiting, key=self._tries.__getitem__)
-                share = FIRST_TRY_SHARE if len(waiting) > 1 and not self._tries[point] else 1
-                self._tries[point] += 1
-                if self._solve(point, share):
+                if fresh := self._unscouted(waiting):
+                    changed = self._scout(fresh)
+                else:
+                    point = min(waiting, key=self._tries.__getitem__)
+                    share = FIRST_TRY_SHARE if len(waiting) > 1 and not self._tries[point] else 1
+                    self._tries[point] += 1
+                    changed = self._solve(point, share)
+                if changed:
                     points = wanted()
         except KeyboardInterrupt:
             self.solver.interrupt()
 
+    def _unscouted(self, points: list[Point]) -> Point | None:
+        deadline = self.solver.deadline
+        if len(self.family.objective.items) <= SMALL or deadline.seconds > SCOUTING_SHARE * deadline.limit:
+            return None
+        return next((point for point in points if point not in self._scouted), None)
+
+    def _scout(self, point: Point) -> bool:
+        """Try the heuristic first: if it beats the envelope, the point is no corner and needs no proof."""
+        with setting_up():
+            from exactcd.solvers.heuristic import Heuristic
+
+        self.solver.report()
+        self._scouted.add(point)
+        task = Task(self.solver.deadline, seed=self.solver.options["seed"])
+        heuristic = Heuristic(self._objective_at(point).problem, task)
+        return self.offer([heuristic.improved(self._starts(point)[0], SCOUTING_PATIENCE)[1]])
+
+    def _starts(self, point: Point) -> list[Labels]:
+        return [self.witness[plane] for plane in self.envelope.highest(point)]
+
     def _solve(self, point: Point, share: float = 1) -> bool:
-        starts = [self.witness[plane] for plane in self.envelope.highest(point)]
         ties = {} if self.max_optima is None else {"all": True, "max_optima": self.max_optima}
-        result = self.solver(self.family.at(point), starts, share, **ties)
+        result = self.solver(self._objective_at(point), self._starts(point), share, **ties)
         if self.family.plane(result.labels).at(point) != result.value:
             raise InternalError("a partition's value is not affine in the map's parameters")
-        changed = self.offer([result.labels, *(result.ties.listed if result.ties else ())])
+        changed = self.offer([result.labels, *_whole_list(result.ties)])
         if self.envelope.highest(point)[0].at(point) > result.upper_bound:
             raise InternalError("a known partition exceeds a solve's upper bound")
-        self.results[point] = result
+        self.results[point] = min(result, self.results.get(point, result), key=lambda r: r.upper_bound)
         return changed
 
     def _ties_at(self, point: Point, corners: Sequence[Point]) -> Tied | None:
@@ -139,10 +172,9 @@ class Survey:
         """
         if self.max_optima is None:
             return None
-        known = (self.results[corner].ties for corner in corners if corner in self.results)
-        whole = [ties for ties in known if ties and ties.count_is_exact and ties.count == len(ties.listed)]
-        if point not in self.results and whole:
-            listed = min(whole, key=lambda ties: ties.count).listed
+        lists = (_whole_list(self.results[corner].ties) for corner in corners if corner in self.results)
+        listed = min(filter(None, lists), key=len, default=())
+        if point not in self.results and listed:
             values = [self.family.plane(labels).at(point) for labels in listed]
             best = max(values)
             kept = tuple(labels for labels, value in zip(listed, values, strict=True) if value == best)
@@ -169,6 +201,11 @@ class Survey:
         gap = max(gaps) if len(gaps) == len(corners) else None
         ties = self._ties_at(inside, corners if near is None else near) if gap == 0 else None
         # Of equal partitions show the finest, which joins no communities that have nothing in common.
-        equal = [labels for labels in (ties.listed if ties else ()) if self.family.plane(labels) == plane]
+        equal = [labels for labels in _whole_list(ties) if self.family.plane(labels) == plane]
         shown = max([*equal, self.witness[plane]], key=community_count)
         return Face(tuple(places), self.family.objective.items, shown, plane.coefficients, gap, ties)
+
+
+def _whole_list(ties: Ties | Tied | None) -> tuple[Labels, ...]:
+    """Return the tied optima if all of them were listed, and otherwise none."""
+    return ties.listed if ties and ties.count_is_exact and ties.count == len(ties.listed) else ()

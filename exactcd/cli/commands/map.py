@@ -67,7 +67,7 @@ def map(
     with status_line() as show:
         found = exactcd.map(net, partitions=partitions, ties=ties, progress=show, **options)
     found = replace(found, setup_seconds=time.perf_counter() - STARTED - found.seconds)
-    for text in (*found.objective.network.reading.get("notes", ()), *found.notes):
+    for text in found.notes:
         note(text)
     if as_json:
         say_json(found.to_dict())

@@ -52,7 +52,7 @@ def study(
     """Compare EF, SF and LF over a grid of α, beside heuristics and known labels."""
     with status_line() as show:
         found = exactcd.study(net, ties=ties, progress=show, **options)
-    for text in (*found.network.reading.get("notes", ()), *found.notes):
+    for text in found.notes:
         note(text)
     if as_json:
         return say_json(found.to_dict())
