@@ -76,10 +76,9 @@ def add_edge_table(
     for role, column in cells.items():
         if "" in column:
             raise InputError(f"{origin} {lines[column.index('')]}: the {role.replace('_', ' ')} is empty")
-    sources, targets = cells["source"], cells["target"]
-    draft.add_nodes(chain.from_iterable(zip(sources, targets, strict=True)))
-    position = draft.position.__getitem__
-    pairs: list[Any] = list(zip(map(position, sources), map(position, targets), strict=True))
+    position, labels = draft.position, chain.from_iterable(zip(cells["source"], cells["target"], strict=True))
+    ends = [position.setdefault(label, len(position)) for label in labels]
+    pairs: list[Any] = list(zip(ends[::2], ends[1::2], strict=True))
     layers: list[Any] = list(
         map(str, cells.get("layer") or cells.get("source_layer") or [layer] * len(pairs))
     )

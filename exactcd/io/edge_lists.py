@@ -48,10 +48,10 @@ def read_edges(source: Source, choices: Choices, format: str) -> Draft:
     roles = edge_roles(table.header)
     nodes = [table.columns[roles[role]] for role in ("source", "target") if role in roles]
     layers = [table.columns[place] for role, place in roles.items() if role.endswith("layer")]
-    _settle_case(table, nodes, "node", choices, draft)
-    _settle_case(table, layers, "layer", choices, draft)
-    if format.startswith("muxviz"):
-        _apply_tables(table, nodes, layers, choices, draft)
+    for kind, labelled in (("node", nodes), ("layer", layers)):
+        labels = _distinct_labels(table, labelled, kind, choices, draft)
+        if format.startswith("muxviz"):
+            _apply_table(table, labelled, kind, _in_order(labels), choices, draft)
     names = [name or f"column {place}" for place, name in enumerate(table.header, 1)]
     if not table.header[0] and not choices.columns:
         names[0] = ""  # the row numbers that pandas and R write
@@ -154,24 +154,26 @@ def _may_be_extended(table: Table) -> bool:
     return 4 * fitting > 3 * len(first)
 
 
-def _settle_case(table: Table, columns: list[list[str]], kind: str, choices: Choices, draft: Draft) -> None:
-    """Deal with labels that differ only in letter case, or as little."""
+def _distinct_labels(
+    table: Table, columns: list[list[str]], kind: str, choices: Choices, draft: Draft
+) -> list[str]:
+    """Return the labels in order, after dealing with those that differ only in letter case, or as little."""
     labels = dict.fromkeys(chain.from_iterable(zip(*columns, strict=True)))
     if choices.case == "keep" or not (others := look_alikes(labels)):
-        return
+        return list(labels)
     joined = others if choices.case == "ignore" else look_alikes(labels, exactly=True)
     if joined:
         for column in columns:
             column[:] = [joined.get(label, label) for label in column]
         other, first = next(iter(joined.items()))
         draft.notes.append(f"{len(joined)} {kind} label(s) were respelt, such as {other!r} as {first!r}.")
-    if (other := next((label for label in others if label not in joined), "")) == "":
-        return
-    row = _first_row(columns, other)
-    clash = f"the {kind}s {others[other]!r} and {other!r} differ only in letter case or form"
-    if kind == "layer":
-        raise table.error(row, f"{clash}; use --case ignore to join them, or --case keep")
-    draft.notes.append(f"Line {table.lines[row]}: {clash}. They stay apart; --case ignore would join them.")
+    if other := next((label for label in others if label not in joined), ""):
+        row = _first_row(columns, other)
+        clash = f"the {kind}s {others[other]!r} and {other!r} differ only in letter case or form"
+        if kind == "layer":
+            raise table.error(row, f"{clash}; use --case ignore to join them, or --case keep")
+        draft.notes.append(f"Line {table.lines[row]}: {clash}. They stay apart; --case ignore joins them.")
+    return [label for label in labels if label not in joined]
 
 
 def _first_row(columns: list[list[str]], label: str) -> int:
@@ -180,31 +182,29 @@ def _first_row(columns: list[list[str]], label: str) -> int:
 
 def _in_order(ids: Iterable[str]) -> list[str]:
     """Numbers are muxViz's order of nodes and layers. Other ids keep the order of the file."""
-    listed = list(dict.fromkeys(ids))
+    listed = list(ids)
     return sorted(listed, key=int) if all(map(is_count, listed)) else listed
 
 
-def _apply_tables(
-    table: Table, nodes: list[list[str]], layers: list[list[str]], choices: Choices, draft: Draft
+def _apply_table(
+    table: Table, columns: list[list[str]], kind: str, ids: list[str], choices: Choices, draft: Draft
 ) -> None:
-    """Take the nodes and layers, with their order and labels, from the tables beside a muxViz file."""
-    for kind, columns in (("node", nodes), ("layer", layers)):
-        ids = _in_order(chain.from_iterable(zip(*columns, strict=True)))
-        labels: dict[str, str] = {}
-        if (path := _table_beside(table.source.path, kind)) and any(map(is_count, ids)):
-            labels = read_id_table(Source.open(path, choices.encoding), draft)
-            if strays := [key for key in ids if key not in labels]:
-                raise table.error(_first_row(columns, strays[0]), f"{kind} {strays[0]} is not in {path.name}")
-            ids = list(labels)
-        if kind == "node":
-            draft.add_nodes(ids)
-            draft.names = {key: label for key, label in labels.items() if label}
-            continue
-        if len(set(labels.values()) - {""}) == len(ids) and choices.labels != "ids":
-            for column in columns:
-                column[:] = [labels[key] for key in column]
-            ids, draft.layer_ids = list(labels.values()), labels
-        draft.layers = {name: set() for name in ids}
+    """Add the nodes or the layers, with the order and labels of their table beside a muxViz file."""
+    labels: dict[str, str] = {}
+    if (path := _table_beside(table.source.path, kind)) and any(map(is_count, ids)):
+        labels = read_id_table(Source.open(path, choices.encoding), draft)
+        if strays := [key for key in ids if key not in labels]:
+            raise table.error(_first_row(columns, strays[0]), f"{kind} {strays[0]} is not in {path.name}")
+        ids = list(labels)
+    if kind == "node":
+        draft.add_nodes(ids)
+        draft.names = {key: label for key, label in labels.items() if label}
+        return
+    if len(set(labels.values()) - {""}) == len(ids) and choices.labels != "ids":
+        for column in columns:
+            column[:] = [labels[key] for key in column]
+        ids, draft.layer_ids = list(labels.values()), labels
+    draft.layers = {name: set() for name in ids}
 
 
 def _table_beside(path: Path, kind: str) -> Path | None:

@@ -3,6 +3,7 @@
 import csv
 import json
 import random
+import re
 from fractions import Fraction
 from html.parser import HTMLParser
 
@@ -14,7 +15,7 @@ from exactcd.core.display import network_html, result_html
 from exactcd.io.exports import to_genlouvain, to_leidenalg, to_networkx
 from exactcd.io.partitions import read_partition, read_partitions, write_partition
 from tests.io.support import edges, refused
-from tests.support import run_cli
+from tests.support import ROOT, run_cli
 
 AWKWARD = ["=1+1", 'say "hi", twice', "<b>$x$</b>", "'=quoted", " padded ", "@at", "-2", "[red]#\x1b[0m"]
 MULTILAYER = {"omega": "1/4", "coupling": "ordinal"}
@@ -163,3 +164,16 @@ def test_convert_and_attributes_commands(save, tmp_path):
         "1": {"1-2": 5, "2-3": 1},
         "attributes": {"1-3": Fraction(1, 2)},
     }
+
+
+def test_the_manuals_examples_run(save):
+    blocks = {
+        page: re.findall(
+            r"```(\w+)\n(.*?)```", (ROOT / "docs" / f"{page}.md").read_text(encoding="utf-8"), re.S
+        )
+        for page in ("networks", "formats")
+    }
+    names = {}
+    exec("".join(code for language, code in blocks["networks"] if language == "python"), names)
+    assert names["net"].layer_names == ("work", "lunch")
+    assert [len(cd.read(save(f"a.{suffix}", text)).layers) for suffix, text in blocks["formats"]] == [2, 2]

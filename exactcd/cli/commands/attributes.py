@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
+import exactcd
 from exactcd.cli.options import Group, Network, option, with_options
 from exactcd.cli.output import note, say
 from exactcd.cli.reading import READING
@@ -26,9 +27,7 @@ def attributes(
     **options: Any,
 ) -> None:
     """Add a layer that joins nodes with similar attributes."""
-    from exactcd.io.attributes import attributes as with_attributes  # which loads NumPy
-
-    network = with_attributes(net, table, output=output, **options)
+    network = exactcd.attributes(net, table, output=output, **options)
     for text in network.reading["notes"]:
         note(text)
     say(f"{output}: {network!r}")

@@ -4,10 +4,10 @@ from typing import Annotated, Any
 
 import typer
 
+import exactcd
 from exactcd.cli.options import Network, with_options
 from exactcd.cli.output import note, say
 from exactcd.cli.reading import READING
-from exactcd.io import networks
 
 
 @with_options(READING)
@@ -19,7 +19,7 @@ def convert(
     **options: Any,
 ) -> None:
     """Save a network as exactcd's own JSON, with the reading options applied."""
-    network = networks.convert(net, output, **options)
+    network = exactcd.convert(net, output, **options)
     for text in network.reading["notes"]:
         note(text)
     say(f"{output}: {network!r}")
