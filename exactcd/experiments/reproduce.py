@@ -26,7 +26,7 @@ from exactcd.io.attributes import attributes
 EXPERIMENTS = ("toys", "examples", "karate", "london")
 
 FIGURE_9_SHARES = (Fraction(7, 10), Fraction(3, 4))
-EXAMPLE_RANGES = {"example-1": ("0:2", "0:1"), "example-2": ("1/2:3/2", "0:2")}
+EXAMPLE_RANGES = {"example-1": ("0:2", "0:1"), "example-2": ("1/2:5/4", "0:2")}
 WRONG_CLUBS = 7
 """How many of the 34 members have the other club as their attribute, in the noisy version."""
 
@@ -177,10 +177,10 @@ def _karate(folder: Folder, batch: dict[str, Any]) -> Iterator[str]:
     wrong = set(random.Random(batch["seed"]).sample(sorted(clubs), WRONG_CLUBS))
     # With the clubs themselves as the attribute, agreement with them is no independent test.
     for name, flipped in (("karate", set()), ("karate-noisy", wrong)):
-        reported = {node: [str(club ^ (node in flipped))] for node, club in clubs.items()}
+        reported = {node: {"club": str(club ^ (node in flipped))} for node, club in clubs.items()}
         found = study(attributes(ties, reported, name="club"), known=clubs, **batch)
         write_study(found, folder, name)
-        yield from (f"{name}: {line}" for line in (*found.findings, *found.notes))
+        yield from (f"{name}: {line}" for line in found.findings)
 
 
 def _read_london(path: Any) -> Multiplex:

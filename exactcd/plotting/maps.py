@@ -56,10 +56,9 @@ def plane(found: ParameterMap, *, ax: Any = None, mergers: bool = True) -> Any:
         for region in found.regions
     ]
     entries = fill_regions(ax, found, outlines)
-    if mergers:
-        entries = _draw_mergers(ax, found, outlines, across) + entries
+    lines = _draw_mergers(ax, found, outlines, across) if mergers else []
     ax.set(xlim=across, ylim=up, xlabel=AXIS_LABELS["gamma"], ylabel=AXIS_LABELS["omega"])
-    legend_above(ax, entries, 2 if max((len(e.get_label()) for e in entries), default=0) < 26 else 1)
+    legend_above(ax, [*lines, *entries], 2, "Mergers' bounds" if lines else None)
     return ax
 
 
@@ -88,7 +87,7 @@ def _draw_mergers(
             }
         else:
             ends = min(spans[line]), max(spans[line])
-            look = {"color": MERGER_COLOURS[0], "lw": 0.35, "alpha": 0.6, "label": "other mergers"}
+            look = {"color": MERGER_COLOURS[0], "lw": 0.35, "alpha": 0.6, "label": "others"}
         entries += ax.plot(ends, [float(line[0]) * x + float(line[1]) for x in ends], **look)
     return entries[: len(MERGER_COLOURS) + 1]
 
@@ -99,10 +98,8 @@ def _equation(slope: Fraction, intercept: Fraction) -> str:
 
     rise = "γ" if slope == 1 else f"({short(slope)})γ" if "/" in short(slope) else f"{short(slope)}γ"
     if not slope:
-        return f"merger: ω = {short(intercept)}"
-    return f"merger: ω = {rise}" + (
-        f" {'−' if intercept < 0 else '+'} {short(abs(intercept))}" if intercept else ""
-    )
+        return f"ω = {short(intercept)}"
+    return f"ω = {rise}" + (f" {'−' if intercept < 0 else '+'} {short(abs(intercept))}" if intercept else "")
 
 
 @styled

@@ -95,12 +95,20 @@ def ink_on(colour: Any) -> str:
     return "black" if 0.3 * red + 0.59 * green + 0.11 * blue > 0.45 else "white"
 
 
-def legend_above(ax: Any, handles: list[Any], columns: int) -> None:
+def legend_above(ax: Any, handles: list[Any], columns: int, title: str | None = None) -> None:
     """Put a legend where it hides no data."""
     if handles:
         place = {"loc": "lower left", "bbox_to_anchor": (0, 1), "borderaxespad": 0.2, "borderpad": 0.1}
         ax.legend(
-            handles=handles, ncols=columns, handlelength=2.4, columnspacing=1, labelspacing=0.3, **place
+            handles=handles,
+            title=title,
+            title_fontsize=7,
+            alignment="left",
+            ncols=columns,
+            handlelength=2.4,
+            columnspacing=1,
+            labelspacing=0.3,
+            **place,
         )
 
 

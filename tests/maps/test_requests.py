@@ -22,16 +22,24 @@ def test_only_regions_with_proved_corners_are_confirmed(monkeypatch):
         result = cd.solve(objective, **options)
         if objective.gamma < 2:
             return result
-        stops_above_two.hard += 1
-        return replace(result, upper_bound=result.value + 1, ties=None, interrupted=stops_above_two.hard > 3)
+        return replace(result, upper_bound=result.value + 1, ties=None)
 
-    stops_above_two.hard = 0
     monkeypatch.setattr(survey, "solve", stops_above_two)
-    found = cd.map(HEXAGON, gamma="0:4", time_limit=100)
+    found = cd.map(HEXAGON, gamma="0:4")
     assert [region.gap for region in found.regions] == [0, 0, 1, 1]
     assert [region.optima_count for region in found.regions] == [1, 3, None, None]
-    assert (found.status, found.complete, found.interrupted) == ("bounded", False, True)
+    assert (found.status, found.complete) == ("bounded", False)
     assert "2 of 4 regions are not confirmed" in found.notes[0]
+    assert cd.map([HEXAGON, nx.path_graph(6)], alpha="best", gamma=3).status == "bounded"
+
+
+def test_ctrl_c_ends_the_map_with_what_it_has(monkeypatch):
+    monkeypatch.setattr(
+        survey, "solve", lambda o, **options: replace(cd.solve(o, **options), interrupted=True)
+    )
+    found = cd.map(HEXAGON, gamma="0:4")
+    assert (found.interrupted, found.solves, found.complete) == (True, 1, False)
+    assert found.corner(0).confirmed
 
 
 @pytest.mark.parametrize(

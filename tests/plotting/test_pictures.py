@@ -30,7 +30,7 @@ def test_the_plane_has_each_region_and_the_mergers_line():
     ax = pyplot.subplots()[1]
     assert plotting.plane(found, ax=ax) is ax
     assert len(ax.patches) == len(found.regions)
-    (line,) = (line for line in ax.lines if line.get_label() == "merger: ω = (1/2)γ")
+    (line,) = (line for line in ax.lines if line.get_label() == "ω = (1/2)γ")
     assert line.get_xydata().tolist() == [[0.5, 0.25], [1.25, 0.625]]
 
 

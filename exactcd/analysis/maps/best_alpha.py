@@ -108,6 +108,8 @@ def best_alpha(objective: Fusion, tolerance: Fraction, solver: Solver, notes: Se
     try:
         while -heap[0][0] - search.value > tolerance and not solver.deadline.expired():
             ceiling, _, simplex = heap[0]
+            if max(search.samples[corner].upper_bound for corner in simplex) - search.value > tolerance:
+                break  # a solve ended without a proof, and no halving can get below its bound
             solver.state = f"value {as_decimal(search.value)}  bound {as_decimal(-ceiling)}"
             first, second = (
                 (max(ceiling, -search.bound(half)), next(order), half) for half in search.halves(simplex)

@@ -5,7 +5,6 @@ of a polygon, it is therefore optimal throughout. A survey solves at corners, ra
 better partition, and ends when every corner is confirmed.
 """
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -84,7 +83,7 @@ class Survey:
         self.envelope = Envelope(domain)
         self.witness: dict[Plane, Labels] = {}
         self.results: dict[Point, Result] = {}
-        self._tries: Counter[Point] = Counter()
+        self._shares: dict[Point, float] = {}  # of the remaining time, at each point's last try
         self._scouted: set[Point] = set()
         self._objective_at = lru_cache(KEPT_OBJECTIVES)(family.at)
         # One community keeps every coupling and singletons pay the least penalty. No plane is steeper
@@ -119,16 +118,18 @@ class Survey:
             points = wanted()
             while not self.solver.deadline.expired():
                 waiting = [point for point in points if not self._proved(point)]
+                self.solver.state = f"{len(points) - len(waiting)} of {len(points)} corners confirmed"
+                # A solve that ends without a proof though it had all the time left will not do better.
+                waiting = [point for point in waiting if self._shares.get(point, 0) < 1]
                 if not waiting:
                     return
-                self.solver.state = f"{len(points) - len(waiting)} of {len(points)} corners confirmed"
                 if fresh := self._unscouted(waiting):
                     changed = self._scout(fresh)
                 else:
-                    point = min(waiting, key=self._tries.__getitem__)
-                    share = FIRST_TRY_SHARE if len(waiting) > 1 and not self._tries[point] else 1
-                    self._tries[point] += 1
-                    changed = self._solve(point, share)
+                    point = min(waiting, key=self._shares.__contains__)
+                    early = len(waiting) > 1 and point not in self._shares
+                    self._shares[point] = FIRST_TRY_SHARE if early else 1
+                    changed = self._solve(point, self._shares[point])
                 if changed:
                     points = wanted()
         except KeyboardInterrupt:
