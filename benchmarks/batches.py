@@ -9,17 +9,19 @@ import os
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 
 import igraph
 import networkx as nx
 import numpy as np
 
 import exactcd as cd
+from exactcd.counterexamples.cases import Case
 
 COUNT, IGRAPH_COUNT = 20_000, 1_000
 
 
-def microseconds(work, count):
+def microseconds(work: Callable[[], object], count: int) -> float:
     times = []
     for _ in range(3):
         began = time.process_time()
@@ -28,13 +30,13 @@ def microseconds(work, count):
     return min(times) / count * 1e6
 
 
-def random_matrices(size):
+def random_matrices(size: int) -> np.ndarray:
     upper = np.triu(np.random.default_rng(size).random((2 * COUNT, size, size)) < 0.5, 1)
     upper = upper[upper.any(axis=(1, 2))][:COUNT]
     return (upper | upper.transpose(0, 2, 1)).astype(np.int8)
 
 
-def solves(size):
+def solves(size: int) -> None:
     array = random_matrices(size)
     edges = [np.argwhere(np.triu(matrix)).tolist() for matrix in array]
     peers = [igraph.Graph(size, pairs) for pairs in edges[:IGRAPH_COUNT]]
@@ -43,7 +45,7 @@ def solves(size):
         graph.add_edges_from(pairs)
     objectives = [cd.Modularity(graph) for graph in graphs]
 
-    def peer_values():
+    def peer_values() -> list[float]:
         return [graph.community_optimal_modularity().modularity for graph in peers]
 
     values = cd.solve_many(array).values
@@ -62,24 +64,24 @@ def solves(size):
     print(f"| {size} | {peer:.0f} | " + " | ".join(f"{t:.2f} ({peer / t:.0f}×)" for t in ours) + " |")
 
 
-def values(net):
+def values(net: Case) -> bool:
     return net.ef.value >= net.sf.value
 
 
-def ties(net):
+def ties(net: Case) -> bool:
     return all(net.ef.score(partition) >= net.sf.value for partition in net.sf.optima)
 
 
-def decomposition(net):
+def decomposition(net: Case) -> bool:
     late = net.lf
     return all(late.value == net.sf.score(p) + late.theta(p) + late.delta(p) for p in late.optima)
 
 
-def library_calls(net):
+def library_calls(net: Case) -> bool:
     return cd.solve(cd.EarlyFusion(net)).value >= cd.solve(cd.SimultaneousFusion(net)).value
 
 
-def searches():
+def searches() -> None:
     print("\n| Claim, on two layers | Nodes | Networks | Networks a second, one core |")
     print("|---|---|---|---|")
     for title, claim, nodes in (
@@ -98,7 +100,7 @@ def searches():
         print(f"| {title} | {nodes} | {result.checked:,} | {rate:,.0f} |")
 
 
-def command():
+def command() -> None:
     print("| `exactcd search ef-optimum-at-least-sf` | Networks | Wall seconds | Peak MB |")
     print("|---|---|---|---|")
     for options in ("--nodes 5 --workers 1", "--nodes 6 --workers 1", "--nodes 6"):
@@ -118,14 +120,13 @@ def command():
         ) as child:
             record = json.load(child.stdout)
             kilobytes = os.wait4(child.pid, 0)[2].ru_maxrss  # of the largest process, on Linux
+        seconds = time.perf_counter() - began
         if record["verdict"] != "exhausted":
             raise SystemExit(record["statement"])
-        print(
-            f"| `{options}` | {record['checked']:,} | {time.perf_counter() - began:.1f} | {kilobytes / 1024:.0f} |"
-        )
+        print(f"| `{options}` | {record['checked']:,} | {seconds:.1f} | {kilobytes / 1024:.0f} |")
 
 
-def main():
+def main() -> None:
     command()  # first, since a child's peak memory starts from its parent's
     print()
     print("| Nodes | igraph, µs | array, `.values` | array, each `Result` | networkx graphs | objectives |")

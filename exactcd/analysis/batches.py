@@ -72,6 +72,8 @@ class _Solved:
             own = shared.copy()
             own["items"], own["reading"], own["labels"] = items, reading, labels
             own["value"] = own["upper_bound"] = value
+            if "notes" in reading:
+                own["notes"] = tuple(reading["notes"])
             results.append(result := new(Result))
             assign(result, "__dict__", own)
         if isinstance(example, Multilayer):

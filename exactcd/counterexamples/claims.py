@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from exactcd.core.errors import ExactcdError, InputError
+from exactcd.core.errors import EmptyLayerError, ExactcdError, InputError
 from exactcd.core.multiplex import Multiplex
 from exactcd.counterexamples.cases import Case, Unmet
 from exactcd.counterexamples.parameters import NAMES, Parameters
@@ -76,12 +76,8 @@ class Claim:
         def holds(case: Case) -> bool | None:
             try:
                 answer = function(case, **arguments)
-            except Unmet:
+            except (Unmet, EmptyLayerError):  # modularity says nothing of an empty layer
                 return None
-            except InputError as error:
-                if "has zero weight" in str(error):  # modularity says nothing of an empty layer
-                    return None
-                raise
             if answer is True or answer is False:
                 return answer
             if isinstance(answer, np.bool_):

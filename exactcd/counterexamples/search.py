@@ -61,7 +61,6 @@ def search(
     shrink_from: Any = None,
     replay: Any = None,
     output: PathLike | None = None,
-    plot: PathLike | None = None,
     time_limit: Number | None = None,
     workers: int | None = None,
     scheduler: Any = None,
@@ -96,7 +95,10 @@ def search(
     given = {"gamma": gamma, "alpha": alpha, "omega": omega, "coupling": coupling}
     given = {name: value for name, value in (*named.items(), *given.items()) if value is not None}
     grid = Grid.of(layers, named, given)
-    _require_destinations(output, plot)
+    if output is not None:
+        require_writable(output)
+        if not str(output).lower().endswith(".json"):
+            raise InputError(f"cannot write {output}: a counterexample's file name must end in .json")
     if network:
         result = _replayed(tested, network, grid, shrink_from is not None)
     else:
@@ -106,30 +108,18 @@ def search(
         with open_checkpoint(checkpoint, ("search", plan)) as saved:
             run = partial(run_jobs, workers=workers, scheduler=scheduler, checkpoint=saved)
             result = _hunt(plan, sizes, run, clock, progress, shrink)
-    if result.counterexample and output is not None:
-        result.counterexample.save(output)
-    if result.counterexample and plot is not None:
-        from exactcd import plotting
-
-        plotting.save(result.counterexample.plot(), plot)
-    return replace(result, seconds=clock.seconds)
+    example, notes = result.counterexample, result.notes
+    if example and (others := [method for method in example.methods if method != "enumerate"]):
+        notes += (f"Some solves are beyond the reference method, and were done by {', '.join(others)}.",)
+    if example and output is not None:
+        example.save(output)
+    return replace(result, notes=notes, seconds=clock.seconds)
 
 
 def _within(what: str, value: object, least: int, most: int) -> int:
     if (number := whole_number(value, what, least)) > most:
         raise InputError(f"{what} is {number:,}, past the limit of {most:,}")
     return number
-
-
-def _require_destinations(output: PathLike | None, plot: PathLike | None) -> None:
-    if output is not None:
-        require_writable(output)
-        if not str(output).lower().endswith(".json"):
-            raise InputError(f"cannot write {output}: a counterexample's file name must end in .json")
-    if plot is not None:
-        from exactcd import plotting
-
-        plotting.require_destination(plot)
 
 
 def _plan(
@@ -171,10 +161,9 @@ def _hunt(
     meter.add(0)
     work = partial(run_job, plan, time.time() + clock.remaining if clock.limit < math.inf else math.inf)
     tally, used_tie_rule, interrupted = Tally(0, False), False, False
+    tallies = run(work, plan.jobs(), record=Tally.to_save, restore=lambda saved: Tally(**saved))
     try:
-        with closing(
-            run(work, plan.jobs(), record=Tally.to_save, restore=lambda saved: Tally(**saved))
-        ) as tallies:
+        with closing(tallies):
             for tally, resumed in tallies:
                 key = 0 if tally.sampled else tally.nodes
                 old = counts[key]
@@ -188,10 +177,8 @@ def _hunt(
     samples, example = counts.pop(0), None
     notes: list[str] = []
     if tally.matrices is not None:
-        matrices, parameters = (
-            np.array(tally.matrices, np.int64),
-            Parameters.of(plan.layers, **tally.parameters),
-        )
+        matrices = np.array(tally.matrices, np.int64)
+        parameters = Parameters.of(plan.layers, **tally.parameters)
         if tally.error:
             raise claim_error(plan.claim, tally.error, network_of(matrices), parameters)
         example = _reported(plan.claim, plan.grid, (matrices, parameters), shrink, notes)
@@ -216,10 +203,7 @@ def _reported(claim: Claim, grid: Grid, example: Example, shrink: bool, notes: l
             example = simpler
     except KeyboardInterrupt:
         notes.append("Shrinking was stopped by Ctrl-C.")
-    found = require_failure(*confirmed(claim, network_of(example[0]), example[1], grid.shown))
-    if others := [method for method in found.methods if method != "enumerate"]:
-        notes.append(f"Some solves are beyond the reference method, and were redone by {', '.join(others)}.")
-    return found
+    return require_failure(*confirmed(claim, network_of(example[0]), example[1], grid.shown))
 
 
 def _replayed(claim: Claim, network: Multiplex, grid: Grid, shrink: bool) -> Search:

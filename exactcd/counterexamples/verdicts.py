@@ -56,7 +56,7 @@ class Counterexample:
     parameters: dict[str, str]  # those that the claim names or the user gave
     values: dict[str, str]  # what the claim noted, and the optima that it asked for
     methods: tuple[str, ...]  # of those solves: `enumerate` wherever it reaches
-    pictured: Any = field(repr=False, compare=False)  # an objective and its optimum, or None
+    pictured: tuple[Any, Any] = field(repr=False, compare=False)  # the arguments of `plotting.communities`
 
     def replay(self, path: PathLike) -> str:
         """Return the command that tests the claim on the network saved at `path`."""
@@ -88,12 +88,6 @@ class Counterexample:
             return False
         return saved == network_to_dict(self.network, **self.about(), replay=self.replay(path))
 
-    def plot(self, ax: Any = None) -> Any:
-        """Draw the network, coloured by the last optimum that the claim asked for."""
-        from exactcd import plotting
-
-        return plotting.communities(*(self.pictured or (self.network, [self.network.nodes])), ax=ax)
-
 
 def confirmed(
     claim: Claim, network: Multiplex, parameters: Parameters, shown: Collection[str]
@@ -111,10 +105,8 @@ def confirmed(
     asked = {name: solved for name, solved in trace.solved.items() if solved.was_solved and holds is False}
     for name, solved in list(asked.items())[:MAX_SHOWN]:
         values[f"optimum of {name}"] = solved.summary(MAX_SHOWN)
-    methods = tuple(sorted(trace.methods))
-    return holds, Counterexample(
-        claim.name, network, parameters.as_text(shown), values, methods, trace.pictured
-    )
+    methods, pictured = tuple(sorted(trace.methods)), trace.pictured or (network, [network.nodes])
+    return holds, Counterexample(claim.name, network, parameters.as_text(shown), values, methods, pictured)
 
 
 def require_failure(holds: bool | None, example: Counterexample) -> Counterexample:

@@ -119,6 +119,15 @@ def test_the_kernel_lists_every_tie():
         assert sorted(unpacked(p, 5) for p in packed[start:stop].tolist()) == ties
 
 
+def test_a_result_keeps_what_was_noted_in_reading():
+    strangers = {"a": nx.Graph([(0, 1)]), "b": nx.Graph([(2, 3)])}
+    [result] = cd.solve_many([strangers])
+    assert result.notes and (result.notes, result.reading) == (
+        cd.solve(strangers).notes,
+        cd.solve(strangers).reading,
+    )
+
+
 def test_options_of_solve_apply_to_each_problem():
     batch = cd.solve_many([nx.cycle_graph(6), nx.path_graph(2)], all=True, method="enumerate")
     assert [(result.optima_count, result.method) for result in batch] == [(5, "enumerate"), (1, "enumerate")]

@@ -95,8 +95,8 @@ def test_a_claim_under_hypothesis(net):
 
 
 def test_the_strategy_shrinks():
-    def has_a_heavy_later_layer(network):
-        return any(layer.weight >= 3 for layer in network.layers[1:])
+    def has_a_heavy_edge_later(network):
+        return any(weight >= 3 for layer in network.layers[1:] for weight in layer.edges.values())
 
-    network = find(multiplexes(weights=st.integers(1, 9)), has_a_heavy_later_layer, settings=QUIET)
+    network = find(multiplexes(weights=st.integers(1, 9)), has_a_heavy_edge_later, settings=QUIET)
     assert network == cd.Multiplex.from_edges(2, [(0, 1)], [(0, 1, 3)])

@@ -36,7 +36,6 @@ CLASS: Group = {
 }
 
 RUNNING: Group = {
-    "plot": option(str, "FILE", "Draw the counterexample."),
     "time_limit": option(float, "SECONDS", "Stop, and say what was exhausted."),
     "workers": Annotated[
         int | None, typer.Option("--workers", "--threads", metavar="N", help="Default: every core.")
@@ -58,6 +57,7 @@ def search(
         str | None,
         typer.Option(metavar="FILE", help="Save the counterexample here. Default counterexample-CLAIM.json."),
     ] = None,
+    plot: Annotated[str | None, typer.Option(metavar="FILE", help="Draw the counterexample.")] = None,
     shrink: Annotated[bool, typer.Option(help="Simplify the counterexample until no step helps.")] = True,
     as_json: AsJson = False,
     **options: Any,
@@ -67,6 +67,10 @@ def search(
 
     if claim is None:
         return _say_claims(as_json)
+    if plot:
+        from exactcd import plotting
+
+        plotting.require_destination(plot)
     if "alpha" in options:
         options["alpha"] = [shares.split(",") for shares in options["alpha"]]
     try:
@@ -86,6 +90,8 @@ def search(
     path = output or options.get("replay")
     if result.counterexample and not path:
         path = _saved_here(result.counterexample)
+    if result.counterexample and plot:
+        plotting.save(plotting.communities(*result.counterexample.pictured), plot)
     for text in result.notes:
         note(text)
     replay = result.counterexample.replay(path) if result.counterexample and path else None
