@@ -43,7 +43,7 @@ def bound(problem: Problem, step: dict[str, Any]) -> Fraction:
     links = [{j: -(-pull * top // bottom) for j, pull in row.items() if pull} for row in problem.attraction]
     alone = [-(-problem.penalty(k, k) * top // bottom) - y for k, y in zip(problem.out, duals, strict=True)]
     volumes = [
-        tuple(math.isqrt(problem.costs[l] * k.get(l, 0) ** 2 * top // bottom) for l in penalties)
+        tuple(math.isqrt(problem.costs[l] * k.get(l, 0) ** 2 * top // bottom) for l in penalties) or (0,)
         for k in problem.out
     ]
     if kind == "elimination":

@@ -12,7 +12,7 @@ from typing import Any
 
 from . import reading as read
 
-LEAF, LISTED = -1, -2
+LEAF, LISTED, EXCLUDE = -1, -2, -3
 
 
 class Search:
@@ -23,6 +23,7 @@ class Search:
             {j: (a + (i < j)) // 2 for j, a in row.items() if a > 0} for i, row in enumerate(links)
         ]
         self.near = [set(row) for row in self.shares]
+        self.givers = [{i for i in row if self.shares[i][j]} for j, row in enumerate(self.shares)]
         # For an undecided node: `alone`, its links to IN, and its shares of links to undecided nodes.
         self.base = [own + sum(row.values()) for own, row in zip(alone, self.shares, strict=True)]
         self.undecided = set(range(len(links)))
@@ -60,44 +61,70 @@ class Search:
             left -= front
         return self.undecided - left
 
-    def stays_below(self, threshold: int, tangent: list[int]) -> bool:
-        """Whether some split shows that no extension of IN exceeds the threshold."""
-        room, live = threshold - self.gain(), self.live()
-        if not live:
-            return room >= 0
-        room -= sum(map(mul, tangent, tangent))
+    def _loads(self, threshold: int, tangent: list[int]) -> tuple[dict[int, int], int]:
+        """Return the live nodes' loads, and the most that they may add."""
         slope = [2 * (v + t) for v, t in zip(self.volume, tangent, strict=True)]
-        load = {i: self.base[i] - sum(map(mul, self.volumes[i], slope)) for i in live}
-        while sum([x for x in load.values() if x > 0]) > room:
+        load = {i: self.base[i] - sum(map(mul, self.volumes[i], slope)) for i in self.live()}
+        return load, threshold - self.gain() - (sum(map(mul, tangent, tangent)) if load else 0)
+
+    def stays_below(self, threshold: int, tangent: list[int]) -> bool:
+        """Whether no extension of IN exceeds the threshold."""
+        return self._fits(*self._loads(threshold, tangent))
+
+    def excludes(self, threshold: int, tangent: list[int], nodes: list[int]) -> bool:
+        """Whether no extension of IN that holds one of the nodes exceeds the threshold."""
+        load, room = self._loads(threshold, tangent)
+        nodes = [node for node in nodes if node in load]
+        while True:
+            excess = _surplus(load) - room
+            nodes = [node for node in nodes if excess + min(0, load[node]) > 0]
+            if not nodes or not self._shift_shares(load):
+                break
+        for node in nodes:  # a bonus that keeps the load positive makes it count in full
+            bonus = abs(load[node]) + sum(self.shares[node].values())
+            load[node] += bonus
+            if not self._fits(load, room + bonus):
+                return False
+            load[node] -= bonus
+        return True
+
+    def _fits(self, load: dict[int, int], room: int) -> bool:
+        while _surplus(load) > room:
             if not self._shift_shares(load):
                 return False
         return True
 
     def _shift_shares(self, load: dict[int, int]) -> bool:
         """Move shares from positive loads towards negative ones, along shortest paths. False if none can."""
-        shares, base, near = self.shares, self.base, self.near
-        front = {i for i, x in load.items() if x < 0}
-        left, routes = load.keys() - front, []
-        while front and left:
-            level = [(i, ways) for i in left if (ways := [j for j in near[i] & front if shares[i][j]])]
-            front = {i for i, _ in level}
-            left -= front
-            routes += level
-        moved = False
-        for i, ways in reversed(routes):
-            if load[i] > 0:
-                moved = True
-                for j in sorted(ways, key=load.__getitem__):
-                    amount = min(load[i], shares[i][j])
-                    shares[i][j] -= amount
-                    shares[j][i] += amount
-                    load[i] -= amount
-                    load[j] += amount
-                    base[i] -= amount
-                    base[j] += amount
-                    if not load[i]:
-                        break
-        return moved
+        shares, base, givers = self.shares, self.base, self.givers
+        levels = [{i for i, x in load.items() if x < 0}]
+        left, sources = load.keys() - levels[0], {i for i, x in load.items() if x > 0}
+        while levels[-1] and not sources.isdisjoint(left):
+            levels.append(left & set().union(*[givers[j] for j in levels[-1]]))
+            left -= levels[-1]
+        for depth in range(len(levels) - 1, 0, -1):
+            for i in levels[depth]:
+                if (spare := load[i]) <= 0:
+                    continue
+                mine = shares[i]
+                for j in sorted(self.near[i] & levels[depth - 1], key=load.__getitem__):
+                    if amount := spare if spare < mine[j] else mine[j]:
+                        mine[j] -= amount
+                        shares[j][i] += amount
+                        load[j] += amount
+                        base[j] += amount
+                        givers[i].add(j)
+                        if not mine[j]:
+                            givers[j].remove(i)
+                        if not (spare := spare - amount):
+                            break
+                base[i] -= load[i] - spare
+                load[i] = spare
+        return not sources <= left
+
+
+def _surplus(load: dict[int, int]) -> int:
+    return sum([x for x in load.values() if x > 0])
 
 
 def sets_above(
@@ -122,6 +149,18 @@ def sets_above(
                     search.decide(token)
                     search.turn(token, 1)
                     path.append((token, True))
+                    continue
+                if token == EXCLUDE and at + width < len(tokens):
+                    tangent, count, at = tokens[at : at + width], tokens[at + width], at + width + 1
+                    nodes, at = tokens[at : at + count], at + count
+                    read.require(
+                        len(search.undecided.intersection(nodes)) == count, "an exclusion is malformed"
+                    )
+                    if not search.excludes(threshold, tangent, nodes):
+                        raise read.Rejected(f"the exclusion before token {at} does not reach the threshold")
+                    for node in nodes:
+                        search.decide(node)
+                        path.append((node, False))
                     continue
                 if token == LEAF and at + width <= len(tokens):
                     if not search.stays_below(threshold, tokens[at : at + width]):
