@@ -83,7 +83,7 @@ def communities(
     rows = math.ceil(count / columns)
     width = COLUMN_WIDTH if count == 1 or (count == 2 and size <= 16) else PAGE_WIDTH
     ax = ax or new_axes(width, 1.12 * width * rows / columns + 0.35)
-    diameter = min(11.0, max(1.2, 30 * width / columns / math.sqrt(size)))
+    diameter = min(11.0, max(1.2, (30 if size <= 20 else 22) * width / columns / math.sqrt(size)))
     for position, (layer, labels) in enumerate(zip(network.layers, by_layer, strict=True)):
         centre = np.array([position % columns, -1.12 * (position // columns)])
         spots = places + centre

@@ -48,7 +48,9 @@ def fill_regions(ax: Any, found: ParameterMap, outlines: Sequence[Outline]) -> l
     counts = [size_of(region) for region in found.regions]
     levels = np.arange(min(counts), max(counts) + 2) - 0.5
     # The pale part of the scale leaves lines and numbers legible, also in grey.
-    shades = ListedColormap(colormaps["YlGnBu"](np.linspace(0.04, 0.52, len(levels) - 1)))
+    shades = ListedColormap(
+        colormaps["YlGnBu"](np.linspace(0.04, min(0.52, len(levels) / 11), len(levels) - 1))
+    )
     scale: Any = ScalarMappable(BoundaryNorm(levels, shades.N), shades)
     extent = np.ptp(np.concatenate(outlines), axis=0)
     hatches, entries = hatching(found)

@@ -71,6 +71,7 @@ def test_a_solver_that_contradicts_a_known_partition_is_caught(monkeypatch):
 
 def test_solves_share_hints_and_report_progress(monkeypatch):
     calls, lines = [], []
+    monkeypatch.setattr(survey, "QUIET_SECONDS", 0)
     monkeypatch.setattr(survey, "solve", lambda o, **options: calls.append(options) or cd.solve(o, **options))
     found = cd.map(HEXAGON, gamma="0:4", progress=lines.append)
     assert len(calls) == found.solves < 2 * len(found.regions)

@@ -32,6 +32,9 @@ SCOUTING_SHARE = 1 / 3
 SCOUTING_PATIENCE = 10
 KEPT_OBJECTIVES = 128
 
+QUIET_SECONDS = 0.5
+"""How long a map works, not counting the loading of kernels, before it reports progress."""
+
 
 @dataclass
 class Solver:
@@ -65,7 +68,7 @@ class Solver:
 
     def report(self) -> None:
         """Show progress."""
-        if self.progress:
+        if self.progress and self.deadline.seconds >= QUIET_SECONDS:
             self.progress(f"{self.deadline.seconds:.0f} s  {self.solves} solves  {self.state}")
 
     def interrupt(self) -> None:

@@ -69,17 +69,17 @@ def map(
     found = replace(found, setup_seconds=time.perf_counter() - STARTED - found.seconds)
     for text in found.notes:
         note(text)
-    if as_json:
-        say_json(found.to_dict())
-    else:
-        {AlphaGrid: _say_grid, BestAlpha: _say_best}.get(type(found), _say_map)(found)
-    if plot:
-        with status_line() as show:
-            two_layers = getattr(found, "axes", None) == ("alpha1",) and found.heuristic is None
-            drawing = (
-                plotting.profiles(_fusions(found, options, show)) if two_layers else plotting.picture(found)
-            )
-        plotting.save(drawing, plot)
+    try:
+        if as_json:
+            say_json(found.to_dict())
+        else:
+            {AlphaGrid: _say_grid, BestAlpha: _say_best}.get(type(found), _say_map)(found)
+    finally:  # a closed pipe must not cost the picture
+        if plot and getattr(found, "axes", None) == ("alpha1",) and found.heuristic is None:
+            with status_line() as show:
+                plotting.save(plotting.profiles(_fusions(found, options, show)), plot)
+        elif plot:
+            plotting.save(plotting.picture(found), plot)
 
 
 def _fusions(found: Any, options: dict[str, Any], show: Callable[[str], None]) -> list[Any]:
