@@ -25,8 +25,8 @@ proof = Proof(
     title="The line Ω = aγ + b",
     source="Vaiana and Muldoon, eq. 13 and conclusion iii",
     statement="Ω = aγ + b, with slope a = Σ_{r≠s} d_r d_s / (4θm) ≥ 0 and intercept b = -Σ e_r / (2θ) ≤ 0. "
-    "The slope is positive if two blocks have an edge, and the intercept is 0 exactly when no edge joins "
-    "two blocks.",
+    "The slope is positive if two blocks have positive degree, and the intercept is 0 exactly when no edge "
+    "joins two blocks.",
     scope="two partitions",
     hypotheses=[UNIFORM, UNDIRECTED],
     trusted=["A sum of non-negative terms is 0 only if every term is."],

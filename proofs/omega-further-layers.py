@@ -32,8 +32,7 @@ proof = Proof(
     source="an extension of Vaiana and Muldoon's eq. 8",
     statement="Joining the blocks also changes the persistence between α and its other neighbours, by some "
     "η. Then Q(P_all) - Q(P_merge) = 2ω(θ + η) - 2θΩ, so the two tie at θΩ / (θ + η). Each other neighbour "
-    "moves η by at most θ. If η < 0 the merger outlasts Ω, and if η ≤ -θ this comparison puts no upper "
-    "bound on ω.",
+    "moves η by at most θ. For Ω > 0, P_merge stays ahead past Ω if η < 0, and at every ω if η ≤ -θ.",
     scope="two partitions",
     hypotheses=[UNIFORM],
     trusted=["Only θ copies in layer α change label, and each has one coupling to each neighbour."],

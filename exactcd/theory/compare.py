@@ -158,7 +158,7 @@ def compare(
             if same
             else (solver(objective, share=METHOD_SHARE, all=True, max_optima=max_optima),)
         )
-    choices = None if late is None else tied_choices(late, late._transient, solver, max_choices, max_optima)
+    choices = None if late is None else tied_choices(late, solver, max_choices, max_optima)
     if choices:
         objectives["lf"] = choices.choices[0].objective
         results["lf"] = tuple(choice.result for choice in choices.choices)

@@ -30,8 +30,8 @@ from exactcd.theory.windows import End, Window, Windows
 LAYER_SHARE = 1 / 3
 """The part of the remaining time that one layer's own optimum may take."""
 
-MAP_SHARE = 9 / 10
-"""The part that the map over ω may take. The rest is for deciding among ties too many to list."""
+MAP_SHARE = 2 / 3
+"""The part that the map over ω may take. The rest is for the ties on its faces."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,11 @@ class MergerReport:
     window: Window  # where some global optimum shows it
     caveats: tuple[str, ...]  # the hypotheses that fail, so that `threshold` may exceed Ω
     tied: bool  # whether it depends on the choice among a layer's tied optima
+
+    @property
+    def layers(self) -> tuple[str, str]:
+        """The two layers, in the network's order."""
+        return (self.source, self.target) if self.kind == "merger" else (self.target, self.source)
 
     @property
     def threshold(self) -> End | None:
@@ -104,10 +109,7 @@ class Mergers:
         """The same for each pair of layers that has a merger. ω is still common to the whole network."""
         groups: dict[tuple[str, str], list[MergerReport]] = {}
         for merger in self.mergers:
-            pair = (
-                (merger.source, merger.target) if merger.kind == "merger" else (merger.target, merger.source)
-            )
-            groups.setdefault(pair, []).append(merger)
+            groups.setdefault(merger.layers, []).append(merger)
         return {pair: Keeping.of(group) for pair, group in groups.items()}
 
     def to_dict(self) -> dict[str, Any]:
@@ -172,11 +174,11 @@ def mergers(
     chosen = {merger: tied for merger, tied in found.items() if partial or merger.whole}
 
     # A map with no time to run confirms nothing, which is what skipping it should report.
-    seconds = solver.deadline.remaining * MAP_SHARE if thresholds else 0
+    seconds = solver.deadline.remaining * (MAP_SHARE if chosen else 1) if thresholds else 0
     over_omega = maps.map(
         objective,
         omega=(0, math.inf),
-        ties=bool(chosen),
+        ties=False,
         time_limit=seconds,
         progress=progress,
         **solver.options,

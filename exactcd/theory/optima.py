@@ -8,7 +8,6 @@ from itertools import product
 from math import isqrt
 from typing import Any
 
-from exactcd.analysis.maps.result import Tied
 from exactcd.analysis.maps.survey import Solver
 from exactcd.core.deadline import Deadline
 from exactcd.core.multiplex import Multiplex
@@ -62,7 +61,7 @@ def optima_of(result: Result) -> tuple[Labels, ...]:
     return result.ties.listed if result.ties else (result.labels,)
 
 
-def lists_all(ties: Ties | Tied | None) -> bool:
+def lists_all(ties: Ties | None) -> bool:
     """Whether every optimum is listed."""
     return ties is not None and ties.count_is_exact and ties.count == len(ties.listed)
 

@@ -1,7 +1,7 @@
 """Late fusion under every choice among the layers' tied optima."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice, product
@@ -113,10 +113,9 @@ class TiedChoices:
         }
 
 
-def tied_choices(
-    late: TransientFusion, given: Mapping[str, Labels], solver: Solving, cap: int, max_optima: int
-) -> TiedChoices:
+def tied_choices(late: TransientFusion, solver: Solving, cap: int, max_optima: int) -> TiedChoices:
     """Solve `late` once for each distinct transient multiplex, up to `cap` of them."""
+    given = {name: tuple(labels) for name, labels in late.parameters["transient"].items()}
     layers = tuple(
         LayerTies(term.layer.name, ((given[term.layer.name],),), None)
         if term.layer.name in given

@@ -9,10 +9,13 @@ from typing import Any
 from exactcd.analysis.maps import Face, ParameterMap
 from exactcd.analysis.maps.families import varied
 from exactcd.analysis.maps.surds import real_text, with_approximation
-from exactcd.core.partition import Labels
+from exactcd.core.numbers import as_decimal
 from exactcd.objectives.multilayer import Multilayer
 from exactcd.theory.bounds import LayerLabels, Merger
 from exactcd.theory.optima import Solving, best_showing, lists_all
+
+MAX_TIES = 100
+"""With more tied optima than this, a solve under constraints decides whether one shows a merger."""
 
 End = Any
 """A Fraction, or infinity."""
@@ -62,8 +65,8 @@ class Window:
         if self.confirmed:
             return spans or "none"
         most = self.threshold_range[1]
-        beyond = "" if most == math.inf else f", and nothing above {with_approximation(most)}"
-        return f"not confirmed: at least {spans}{beyond}" if spans else f"not confirmed{beyond}"
+        rest = "not confirmed" + ("" if most == math.inf else f" up to {with_approximation(most)}")
+        return f"{spans}; otherwise {rest}" if spans else rest
 
 
 class Windows:
@@ -71,7 +74,7 @@ class Windows:
 
     def __init__(self, objective: Multilayer, found: ParameterMap, solver: Solving) -> None:
         self.objective, self.map, self.solver = objective, found, solver
-        self._layers: dict[Labels, Sequence[LayerLabels]] = {}
+        self._optima: dict[Fraction, tuple[Sequence[Sequence[LayerLabels]], bool]] = {}
 
     def of(self, merger: Merger, *, limit: End = math.inf, at_zero: bool = False) -> Window:
         """No optimum can show it above `limit`. `at_zero` says that one is known to show it at ω = 0."""
@@ -97,20 +100,27 @@ class Windows:
     def _shows(self, face: Face, merger: Merger) -> bool | None:
         if not face.confirmed:
             return None
-        for labels in (face.labels, *(face.ties.listed if face.ties else ())):
-            if labels not in self._layers:
-                self._layers[labels] = self.objective.by_layer(labels)
-            if merger.shown_by(self._layers[labels]):
-                return True
-        if lists_all(face.ties):
-            return False
-        if self.solver.deadline.expired():
-            return None
+        if merger.shown_by(self.objective.by_layer(face.labels)):
+            return True
         start: End = face.start
         omega = start + 1 if face.end == math.inf else (start + face.end) / 2
-        objective: Any = varied(self.objective, omega=omega)
-        self.solver.state = "ruling out ties"
-        return best_showing(objective, merger, objective.value_at(face.labels), self.solver)
+        self.solver.state = f"ties at ω = {as_decimal(omega)}"
+        # One list of ties serves every merger. Uncoupled layers tie in too many ways for that.
+        if omega and omega not in self._optima and not self.solver.deadline.expired():
+            ties = self.solver(self._at(omega), [face.labels], 1 / 2, all=True, max_optima=MAX_TIES).ties
+            self._optima[omega] = (
+                list(map(self.objective.by_layer, ties.listed if ties else ())),
+                lists_all(ties),
+            )
+        listed, complete = self._optima.get(omega, ([], False))
+        if (shown := any(map(merger.shown_by, listed))) or complete:
+            return shown
+        if self.solver.deadline.expired():
+            return None
+        return best_showing(self._at(omega), merger, self.map.value(omega), self.solver)
+
+    def _at(self, omega: Fraction) -> Any:
+        return varied(self.objective, omega=omega)
 
 
 def _joined(spans: Iterable[tuple[End, End]]) -> Intervals:

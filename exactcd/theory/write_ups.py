@@ -159,11 +159,8 @@ def _witness(name: str, witness: Witness) -> Iterator[str]:
             f"- Exact values, recomputed on every run: `{values_text(witness.case)}`",
         ]
     )
-    if (bundled("toy_networks") / f"witness-{name}.json").is_file():
-        yield (
-            "The smallest witness that `exactcd search` found is "
-            f"[witness-{name}.json](../toy_networks/witness-{name}.json)."
-        )
+    if (bundled("toy_networks") / (file := f"witness-{name}.json")).is_file():
+        yield f"A witness that `exactcd search` replays is [{file}](../toy_networks/{file})."
 
 
 def _list_page(claims: Sequence[ClaimReport]) -> Iterator[str]:

@@ -166,6 +166,7 @@ def with_arcs(network):
 def test_windows_equal_brute_force(variant, listing, monkeypatch):
     if not listing:  # forces the constrained solves that ties too many to list need
         monkeypatch.setattr(windows, "lists_all", lambda ties: False)
+        monkeypatch.setattr(windows, "MAX_TIES", 1)
     rng, tried = random.Random(variant + str(listing)), 0
     options = {"coupling": "ordinal"} | {
         "potts": {"null": "potts", "gamma": "1/2"},

@@ -213,8 +213,8 @@ def test_true_claims_and_their_formulas_hold_on_random_networks(options):
 
 
 def test_on_lists_every_claim():
-    done = run_cli("prove", "--on", "toy:fusion-a", "--alpha", "3,1", "--json")
-    here = {claim["name"]: claim["on"]["verdict"] for claim in json.loads(done.stdout)["claims"]}
+    record = cd.prove(on="toy:fusion-a", alpha="3,1").to_dict()
+    here = {claim["name"]: claim["on"]["verdict"] for claim in record["claims"]}
     assert (list(here), here["theorem-1"], here["ef-is-weighted-sum"]) == (list(CHECKS), "holds", "fails")
 
 
@@ -263,3 +263,12 @@ def test_write_ups_never_replace_a_users_file(tmp_path):
 def test_bad_requests_are_refused(name, options, cause):
     with pytest.raises(cd.InputError, match=cause):
         cd.prove(name, **options)
+
+
+@pytest.mark.parametrize("page", ["theory", "mergers", "late-fusion"])
+def test_the_python_in_the_docs_runs_and_prints_what_it_says(page, capsys):
+    text = (ROOT / "docs" / f"{page}.md").read_text(encoding="utf-8")
+    for source in re.findall(r"```python\n(.*?)```", text, flags=re.DOTALL):
+        exec(source, {})
+    printed = capsys.readouterr().out
+    assert printed and all(promise in printed for promise in re.findall(r"print\(.*\)  # (.*)", text))

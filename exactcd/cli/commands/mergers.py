@@ -51,12 +51,8 @@ def mergers(
         return "not confirmed" if value is None else with_approximation(value)
 
     for merger in found.mergers:
-        words = (
-            ("merger", merger.source, merger.target)
-            if merger.kind == "merger"
-            else ("split", merger.target, merger.source)
-        )
-        say("{} from layer {!r} to layer {!r}".format(*words) + " (depends on a tie)" * merger.tied)
+        earlier, later = merger.layers
+        say(f"{merger.kind} from layer {earlier!r} to layer {later!r}" + " (depends on a tie)" * merger.tied)
         fields = [
             ("blocks", " | ".join(map(community_text, merger.blocks))),
             ("θ", merger.theta),

@@ -1,5 +1,6 @@
 """`exactcd prove`."""
 
+from textwrap import shorten
 from typing import Annotated, Any
 
 import typer
@@ -8,6 +9,9 @@ import exactcd
 from exactcd.cli.options import OBJECTIVE, SOLVER, AsJson, Group, option, with_options
 from exactcd.cli.output import note, say, say_json, say_table, status_line
 from exactcd.cli.reading import READING
+
+MAX_SUMMARY = 110
+"""The characters of a claim's result in the table; naming the claim shows all of it."""
 
 PROVE: Group = {
     "on": option(str, "NET", "Test the claims on this network file, or toy:NAME."),
@@ -24,7 +28,7 @@ def prove(
     name: Annotated[
         str | None,
         typer.Argument(
-            metavar="[NAME]", help="One claim, or a derivation of your own in FILE.py. Default all."
+            metavar="NAME", help="One claim, or a derivation of your own in FILE.py. Default all."
         ),
     ] = None,
     as_json: AsJson = False,
@@ -47,7 +51,7 @@ def prove(
     elif "on" in options:
         say_table(
             ["claim", "in general", "here", ""],
-            ([c.name, c.verdict, c.on.verdict, c.summary] for c in report),
+            ([c.name, c.verdict, c.on.verdict, shorten(c.summary, MAX_SUMMARY)] for c in report),
         )
     else:
         say_table(["claim", "verdict", ""], ([claim.name, claim.verdict, claim.summary] for claim in report))

@@ -1,6 +1,6 @@
 """Mergers to test the claims on, and the partitions that the derivations compare."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -113,7 +113,12 @@ class Candidate:
 
 
 def candidates(
-    trial: Trial, *, only_neighbour: bool = False, newman_girvan: bool = False, real: bool = False
+    trial: Trial,
+    *,
+    only_neighbour: bool = False,
+    newman_girvan: bool = False,
+    real: bool = False,
+    such_that: Callable[[Candidate], bool] = bool,
 ) -> list[Candidate]:
     """Return up to `MERGERS_TRIED` candidates that meet the named hypotheses, real mergers first.
 
@@ -139,6 +144,7 @@ def candidates(
         for candidate in (found if real else chain(found, supposed))
         if sorted(chain(*candidate.merger.blocks)) == list(candidate.merger.merged)  # no node of K is absent
         and (candidate.newman_girvan or not newman_girvan)
+        and such_that(candidate)
     )
     chosen = list(islice(usable, MERGERS_TRIED))
     if (

@@ -224,11 +224,17 @@ def _crossing(candidate: Candidate, survivors: list[int]) -> Fraction:
     return at_zero / (at_zero - at_one)
 
 
-def _two_blocks(trial: Trial, found: list[Candidate] | None = None) -> Iterator[tuple[Candidate, Fraction]]:
-    for candidate in candidates(trial, newman_girvan=True) if found is None else found:
+def _two_blocks(trial: Trial, given: list[Candidate] | None = None) -> Iterator[tuple[Candidate, Fraction]]:
+    """Yield the mergers that eq. 17 speaks of, each with the corrected X."""
+
+    def fits(candidate: Candidate) -> bool:
+        return len(candidate.merger.blocks) == 2 and candidate.newman_girvan and all(candidate.data["ell"])
+
+    for candidate in (
+        candidates(trial, newman_girvan=True, such_that=fits) if given is None else filter(fits, given)
+    ):
         data = candidate.data
-        if data["t"] == 2 and all(data["ell"]) and candidate.newman_girvan:
-            yield candidate, 2 * data["e"][0] * data["m"] * data["ell"][1] / (data["d"][0] * data["d"][1])
+        yield candidate, 2 * data["e"][0] * data["m"] * data["ell"][1] / (data["d"][0] * data["d"][1])
 
 
 def _given_merger(trial: Trial) -> list[Candidate]:

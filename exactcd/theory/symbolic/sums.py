@@ -96,6 +96,7 @@ class _Normaliser:
         self.entry_sums: list[tuple[Sum, Expr]] = []  # these may stand inside larger sums
         self.whole_sums: dict[Expr, Expr] = {}
         self.limits: set[tuple[Expr, Expr]] = set()
+        self._known: dict[Expr, Expr] = {}  # limits and denominators come up in every term
         others = []
         for fact in facts:
             if isinstance(fact, Le):
@@ -114,11 +115,16 @@ class _Normaliser:
                     "one sum of a product on the left, or index <= limit"
                 )
             self.whole_sums[left] = self.normal(fact.rhs)
+            self._known.clear()
 
     def normal(self, expr: Expr) -> Expr:
-        terms = chain.from_iterable(map(self._reduced, self._terms(expr, {})))
-        total, unmask = masked(Add(*map(_canonical, terms)).xreplace(self.whole_sums))
-        return factor(total.cancel()).xreplace(unmask)
+        if expr not in self._known:
+            terms = chain.from_iterable(map(self._reduced, self._terms(expr, {})))
+            total, unmask = masked(Add(*map(_canonical, terms)).xreplace(self.whole_sums))
+            self._known[expr] = (
+                total.xreplace(unmask) if total.is_Atom else factor(total.cancel()).xreplace(unmask)
+            )
+        return self._known[expr]
 
     def _terms(self, expr: Expr, bound: Bindings) -> list[Term]:
         """Multiply out. Every sum gets fresh indices, so that no substitution can capture one."""
@@ -167,7 +173,8 @@ class _Normaliser:
         """Substitute in a quotient, function or limit, and normalise what no running index enters."""
         if expr.is_Integer:
             return expr
-        expr = (expr.as_dummy() if expr.has(Sum) else expr).subs(bound, simultaneous=True)
+        if expr.has(*bound):
+            expr = (expr.as_dummy() if expr.has(Sum) else expr).subs(bound, simultaneous=True)
         if _has_running(expr):
             return expr
         if expr.is_Symbol or expr.is_Add or expr.is_Mul:
