@@ -123,7 +123,7 @@ def test_sizes_past_the_limits(tmp_path):
     for _ in range(200):
         deep = {"kind": "merge", "steps": [], "then": deep}
     for proof, what in [
-        ({"kind": "subsets"}, "24 nodes"),
+        ({"kind": "subsets"}, "22 nodes"),
         ({"kind": "columns", "unit": "1", "duals": [0] * 40, "threshold": 0, "pricer": wide}, "table rows"),
         (deep, "nested steps"),
     ]:
