@@ -278,6 +278,8 @@ def _read(objective: Objective, name: str, partition: Any) -> list[tuple[str, La
     if not isinstance(partition, str | os.PathLike):
         return [(name, objective.labels(partition))]
     columns, given = read_partitions(partition), []
+    if any(heading.casefold() == "community" for heading in columns):  # then `degree`, say, is not a run
+        columns = {heading: x for heading, x in columns.items() if heading.casefold().startswith("community")}
     for heading, assignment in columns.items():
         name = os.fspath(partition) + (f", column {heading}" if len(columns) > 1 else "")
         try:

@@ -57,8 +57,8 @@ def write_certificate(
         record["constraints"] = restrictions
     record.update(network=_network(objective), proof=proof)
     with replacing(path) as stream:
-        for opening, (key, value) in zip("{" + "," * len(record), record.items(), strict=False):
-            stream.write(f'{opening}"{key}": {_json(value)}\n')
+        for number, (key, value) in enumerate(record.items()):
+            stream.write((",\n " if number else "{") + f'"{key}": {_json(value)}')
         stream.write("}\n")
 
 

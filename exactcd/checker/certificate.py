@@ -65,6 +65,8 @@ def verify_bytes(data: bytes) -> Verification:
         return _verified(read.parse(data))
     except Rejected as rejection:
         return Verification(reason=str(rejection))
+    except MemoryError:
+        return Verification(reason="memory ran out before the proof was checked")
 
 
 def _verified(certificate: Any) -> Verification:

@@ -15,6 +15,7 @@ Assignments = Iterable[tuple[Any, Any]]
 """(item, community) pairs, with items as the user wrote them."""
 
 _PLAIN_LABELS = {int, str}
+_NO_NUMBER = ("na", "nan", "n/a", "#n/a", "null", "none")  # what a file has among numbers, for a missing one
 _TABLE_COLUMNS = (("node", "actor"), ("layer",), ("community", "cid"))
 
 
@@ -266,7 +267,11 @@ class _Reader:
             if layer is not None:
                 seen_in.setdefault(place, set()).add(layer)
             labels[place] = label
-        if missing := [item for item, label in zip(self.items, labels, strict=True) if label is None]:
+        words = {
+            label for label in set(labels) if isinstance(label, str) and not label.replace(".", "").isdigit()
+        }
+        blanks = {None, *words} if all(word.lower() in _NO_NUMBER for word in words) else {None}
+        if missing := [item for item, label in zip(self.items, labels, strict=True) if label in blanks]:
             others = f" and {len(missing) - 1:,} more" if len(missing) > 1 else ""
             raise InputError(f"the partition misses {self._name(missing[0])}{others}")
         return canonical(labels)

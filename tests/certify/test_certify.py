@@ -97,6 +97,14 @@ def test_differing_nodes_are_as_few_as_can_be():
         assert len(kept) == len({a for a, _ in kept}) == len({b for _, b in kept})
 
 
+def test_columns_beside_community_are_runs_only_by_name(tmp_path):
+    path = tmp_path / "p.csv"
+    path.write_text(
+        "node,floor,community,community_2\n" + "".join(f"{i},{BEST[i]},{NEAR[i]},0\n" for i in range(6))
+    )
+    assert [run.value for run in cd.certify(TRIANGLES, path).judgements] == [Fraction(6, 49), 0]
+
+
 def test_the_command(tmp_path):
     network, runs, short = (tmp_path / name for name in ("net.json", "runs.csv", "short.csv"))
     cd.write(TRIANGLES.network, network)
