@@ -5,6 +5,8 @@ from typing import Any
 
 # Each name is imported on first use, so that a small job never pays for numba, sympy or matplotlib.
 _HOMES = {
+    "Case": "counterexamples.cases",
+    "ClaimError": "counterexamples.claims",
     "EarlyFusion": "objectives.fusion",
     "ExactcdError": "core.errors",
     "InputError": "core.errors",
@@ -16,14 +18,17 @@ _HOMES = {
     "Result": "core.result",
     "SimultaneousFusion": "objectives.fusion",
     "Memory": "solvers.task",
+    "ari": "analysis.agreement",
     "attributes": "io.attributes",
     "certify": "analysis.certify",
     "compare": "theory.compare",
     "convert": "io.networks",
+    "count_networks": "counterexamples.counting",
     "export": "api.export",
     "inspect": "io.inspection",
     "map": "analysis.maps",
     "mergers": "theory.mergers",
+    "nmi": "analysis.agreement",
     "prove": "theory.prove",
     "read": "io",
     "read_partition": "io.partitions",

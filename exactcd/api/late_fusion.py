@@ -2,6 +2,7 @@
 
 from exactcd.core.multiplex import Multiplex
 from exactcd.core.partition import Labels
+from exactcd.core.problem import Problem
 from exactcd.objectives.fusion import Modularity
 from exactcd.objectives.late_fusion import TransientFusion
 from exactcd.solvers.driver import optimise_with_ties
@@ -32,6 +33,12 @@ class LateFusion(TransientFusion):
                 raise KeyboardInterrupt
         return super().transient
 
+    @property
+    def problem(self) -> Problem:
+        """The objective as the solvers see it."""
+        _ = self.transient  # first, since Python 3.11 holds one lock for every objective's cached problem
+        return super().problem
+
     def settled(self, task: Task) -> "LateFusion":
         """Solve the layers that lack a transient partition, and return this objective.
 
@@ -43,15 +50,14 @@ class LateFusion(TransientFusion):
             if name in self._transient:
                 continue
             layer = Modularity(Multiplex.from_layers(self.items, [term.layer]), gamma=self.gamma)
-            outcome, ties = optimise_with_ties(layer.problem, task, wanted=1)
+            outcome, ties = optimise_with_ties(layer.problem, task, wanted=0)
             if ties is None or task.deadline.expired():
                 provisional[name] = outcome.labels
                 continue
             self._transient[name] = ties.first_connected
             if ties.count > 1:
-                count = f"{ties.count:,}" if ties.count_is_exact and ties.count < 10**12 else "many"
                 self.notes.append(
-                    f"Layer {name!r} has {count} tied optima; the tie rule chose its transient partition."
+                    f"Layer {name!r} has tied optima; the tie rule chose its transient partition."
                 )
         if not provisional:
             return self

@@ -1,5 +1,6 @@
 """`solve`: from an objective to a result in the user's labels."""
 
+import math
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
@@ -41,6 +42,7 @@ def solve(
     threads: int | None = None,
     seed: int = 0,
     certificate: PathLike | None = None,
+    judged: Iterable[Any] = (),
     progress: Callable[[Progress], None] | None = None,
     memory: Memory | None = None,
     **options: Any,
@@ -54,7 +56,7 @@ def solve(
     - `top`: rank that many best partitions; `Result.margin` is the lead over the runner-up.
     - `together`, `apart`: groups of nodes that must share a community, or must all be in different ones.
     - `starts`: partitions to start from. `memory`: hints shared between related solves.
-    - `certificate`: a file for the proof, which `verify` checks.
+    - `certificate`: a file for the proof, which `verify` checks. It also states the values of `judged`.
     - `progress`: called now and then with the value and the bound.
 
     A hexagon splits into two paths (three ways) or three edges (two ways):
@@ -97,7 +99,13 @@ def solve(
         repulsions = {pair: cost * unit for pair, cost in answer.posed.repulsions().items()}
         enforced = replace(constraints, repulsions=repulsions) if constraints else None
         write_certificate(
-            certificate, answer.objective, result.labels, result.upper_bound, answer.outcome.proof, enforced
+            certificate,
+            answer.objective,
+            result.labels,
+            result.upper_bound,
+            answer.outcome.proof,
+            enforced,
+            judged=[objective.labels(partition) for partition in judged],
         )
     return result
 
@@ -184,6 +192,8 @@ class _Job:
         if objective is not self.objective:
             ties = answer.ranked = None
         notes = list(objective.notes)
+        if value < bound and deadline.remaining == math.inf and not outcome.floats_say_optimal:
+            notes.append("This problem is past what the methods can close, so the result is a bound.")
         if self.optima_wanted and not ties:
             notes.append("The optimum was not proved in time, so its ties are not counted.")
         if self.top and answer.ranked is None:

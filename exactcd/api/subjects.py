@@ -6,8 +6,7 @@ from typing import Any
 from exactcd.api.late_fusion import LateFusion
 from exactcd.core.errors import InputError, require_choice
 from exactcd.core.files import PathLike
-from exactcd.core.multiplex import Multiplex
-from exactcd.io import READING_OPTIONS, names_files, read
+from exactcd.io import load, read
 from exactcd.io.partitions import read_partition
 from exactcd.objectives.base import Objective
 from exactcd.objectives.fusion import EarlyFusion, SimultaneousFusion
@@ -27,34 +26,14 @@ OBJECTIVES: dict[str, tuple[type[Objective], tuple[str, ...]]] = {
 OBJECTIVE_OPTIONS = {"objective"}.union(*(options for _, options in OBJECTIVES.values()))
 
 
-def as_network(source: Any, **reading: Any) -> Multiplex:
-    """Return the network that `source` is or names: a path, `toy:NAME`, a multiplex, or graphs."""
-    reading = _given(reading)
-    if names_files(source):
-        if unknown := [name for name in reading if name not in READING_OPTIONS]:
-            raise InputError(f"unknown option {unknown[0]!r}")
-        return read(source, **reading)
-    reading.pop("signed", None)  # in memory it is the objective that refuses negative weights
-    if not isinstance(source, Multiplex):
-        return Multiplex(source, **reading)
-    layers = reading.pop("layers", None)
-    if reading:
-        raise InputError(
-            f"unknown option {next(iter(reading))!r}, or one that only applies to reading a file"
-        )
-    return (
-        source if layers is None else source.select(layers.split(",") if isinstance(layers, str) else layers)
-    )
-
-
-def _given(options: dict[str, Any]) -> dict[str, Any]:
-    """Drop the options left at None, except `weight=None`, which means unweighted as in networkx."""
-    return {name: value for name, value in options.items() if value is not None or name == "weight"}
+as_network = load
+"""Return the network that a source is or names: files, `toy:NAME`, a multiplex, or graphs."""
 
 
 def as_objective(subject: Any, **options: Any) -> Objective:
     """Return `subject` if it is an objective, or else build one from a network and a command's options."""
-    options = _given(options)
+    # As in networkx, weight=None means unweighted; any other None means the default.
+    options = {name: value for name, value in options.items() if value is not None or name == "weight"}
     if isinstance(subject, Objective):
         if options:
             raise InputError(

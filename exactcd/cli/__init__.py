@@ -17,6 +17,8 @@ def main() -> None:
     from exactcd.cli import commands
     from exactcd.cli.output import note
 
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     app = typer.Typer(
         add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
     )

@@ -93,7 +93,13 @@ def status_line() -> Iterator[Callable[[str], None]]:
 def solve_progress() -> Iterator[Callable[[Progress], None]]:
     """Give the `progress` argument of `solve`."""
     with status_line() as show:
-        yield lambda state: show(
-            f"{state.seconds:.0f} s  value {as_decimal(state.value)}  bound {as_decimal(state.upper_bound)}  "
-            f"gap {as_decimal(state.upper_bound - state.value)}"
+        yield (
+            lambda state: (
+                None
+                if state.seconds < QUIET_SECONDS
+                else show(
+                    f"{state.seconds:.0f} s  value {as_decimal(state.value)}  bound {as_decimal(state.upper_bound)}  "
+                    f"gap {as_decimal(state.upper_bound - state.value)}"
+                )
+            )
         )

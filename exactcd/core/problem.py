@@ -119,18 +119,21 @@ class Problem:
         """Return the problem inside each group, with its nodes in their present order."""
         if community_count(groups) == 1:
             return [self]
-        blocks = blocks_of(groups)
-        place = {node: place for block in blocks for place, node in enumerate(block)}
-        attractions: list[dict[Pair, int]] = [{} for _ in blocks]
-        for (i, j), pull in self.attraction.items():
-            if groups[i] == groups[j]:
-                attractions[groups[i]][place[i], place[j]] = pull
-        problems = []
-        for block, attraction in zip(blocks, attractions, strict=True):
-            out = [self.out[i] for i in block]
-            into = out if self.symmetric else [self.into[i] for i in block]
-            problems.append(Problem(attraction, self.costs, out, into, self.unit))
-        return problems
+        return [self.restricted(block) for block in blocks_of(groups)]
+
+    def restricted(self, nodes: Sequence[int]) -> "Problem":
+        """Return the problem on some nodes, given in ascending order."""
+        place = {node: place for place, node in enumerate(nodes)}
+        attraction = {
+            (first, place[j]): pull
+            for i, first in place.items()
+            for j, pull in self.neighbours[i].items()
+            if j > i and j in place
+        }
+        out = [self.out[i] for i in nodes]
+        return Problem(
+            attraction, self.costs, out, out if self.symmetric else [self.into[i] for i in nodes], self.unit
+        )
 
     def repulsion(self, i: int, j: int) -> int:
         """Return an extra cost for keeping i with j, past which one of them is better off alone."""

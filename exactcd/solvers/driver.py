@@ -48,7 +48,7 @@ def optimise_with_ties(problem: Problem, task: Task, wanted: int) -> tuple[Outco
             first = (
                 listed[0] if task.max_communities else connected_optima(problem, only, task.deadline)[0][0]
             )
-            return outcome, Ties(len(listed), whole, tuple(listed[:wanted]), first)
+            return outcome, Ties(len(listed), whole, tuple(listed[: wanted or 1]), first)
     found = [
         connected_optima(*part, task.deadline) for part in zip(parts.problems, parts.outcomes, strict=True)
     ]

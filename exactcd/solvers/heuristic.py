@@ -67,7 +67,11 @@ class Heuristic:
         limit = self.task.max_communities or self.problem.size
         given = [(self.problem.gain(s), s) for s in self.task.starts if community_count(s) <= limit]
         best = max(given, key=lambda entry: entry[0], default=None)
-        found = self.improved(best and best[1], patience=min(8 + self.problem.size // 6, 100))
+        # Related solves hand on starts that are nearly always optimal already.
+        trusted = best is not None and self.task.memory is not None
+        found = self.improved(
+            best[1] if best else None, 0 if trusted else min(4 + self.problem.size // 8, 60)
+        )
         return best if best and best[0] >= found[0] else found
 
 

@@ -1,25 +1,24 @@
-"""Solving a problem part by part. Pairs between parts count as kept together if that gains, else as apart."""
+"""Solving the independent parts of a problem one by one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
 from exactcd.core.partition import Labels, blocks_of, canonical
 from exactcd.core.problem import Problem
-from exactcd.solvers.task import Outcome, Task
+from exactcd.solvers.task import Outcome, Proof, Task
 
 Method = Callable[[Problem, Task], Outcome]
 
 
 class Parts:
-    """The sum of the parts' bounds and the positive pairs between them bounds the whole."""
+    """Groups of nodes with no positive pair between them, so that their optima add up."""
 
     def __init__(self, problem: Problem, groups: Labels, task: Task) -> None:
         self.problem, self.groups, self.task = problem, groups, task
         self.members, self.problems = blocks_of(groups), problem.parts(groups)
-        self.between = sum(weight for (i, j), weight in problem.positive.items() if groups[i] != groups[j])
         self._known = [(0, sum(part.positive.values())) for part in self.problems]
-        self._gain, self._bound = 0, self.between + sum(bound for _, bound in self._known)
+        self._gain, self._bound = 0, sum(bound for _, bound in self._known)
         self.outcomes: list[Outcome] = []
 
     def _report(self, number: int, gain: int, bound: int) -> None:
@@ -54,12 +53,14 @@ class Parts:
         within = [iter(outcome.labels) for outcome in self.outcomes]
         labels = canonical((group, next(within[group])) for group in self.groups)
         largest = max(self.outcomes, key=lambda outcome: len(outcome.labels))
-        proof = {
-            "kind": "split",
-            "groups": list(self.groups),
-            "proofs": [part.proof for part in self.outcomes],
-        }
-        return Outcome(labels, self._gain, self._bound, largest.method, proof)
+        proof = split_proof(self.groups, [part.proof for part in self.outcomes])
+        work = sum(part.work for part in self.outcomes)
+        return Outcome(labels, self._gain, self._bound, largest.method, proof, work=work)
+
+
+def split_proof(groups: Sequence[int], proofs: list[Proof | None]) -> Proof:
+    """Return the step that adds up the groups' bounds and the positive pairs between them."""
+    return {"kind": "split", "groups": list(groups), "proofs": proofs}
 
 
 def best_of(outcome: Outcome, other: Outcome) -> Outcome:

@@ -1,19 +1,116 @@
-"""Solving one problem that nothing splits or shrinks any further."""
+"""Sharing the work on one problem among the methods that fit it. They share its incumbent and its bound.
+
+The shares follow the problem's structure and how the methods fare. They count work, not time, so the
+partition that comes out depends on neither the machine nor the number of threads.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 
 from exactcd.core.problem import Problem
 from exactcd.solvers.columns.branching import explore
 from exactcd.solvers.columns.generation import Generation
+from exactcd.solvers.columns.recall import recall, remember
+from exactcd.solvers.cuts.tree import Tree
 from exactcd.solvers.heuristic import Heuristic
 from exactcd.solvers.parts import Method
+from exactcd.solvers.pieces import LARGEST_SIZE, Pieces
 from exactcd.solvers.subproblem import Subproblem
 from exactcd.solvers.task import Outcome, Task
 
+MAX_COLUMNS_NODES = 10_000
+MAX_CUTS_NODES = 1_200
+
+HOPELESS_WORK = 20e6
+"""What a problem that no method can close gets for its bound when there is no time limit, in microseconds."""
+
+SMALL_GAP, WIDE_GAP = 2.5, 5.0
+"""In mean positive weights: branch-and-cut closes the first quickly, and the second rarely."""
+
+
+@dataclass
+class _Runner:
+    method: str
+    steps: Iterator[float]
+    share: Callable[[], float]
+    wait: float = 0.0  # the work that the others get before this one starts
+    work: float = 0.0
+    turn: float = 0.0  # work over share; the lowest goes next
+
 
 def solve(problem: Problem, task: Task, solve_piece: Method) -> Outcome:
-    """Run column generation from the heuristic's partition."""
-    root, heuristic = Subproblem(problem, task), Heuristic(problem, task)
-    root.offer(*heuristic.first())
-    if problem.symmetric and not task.max_communities and problem.size < 3000:
-        for _ in explore(root, Generation(root, heuristic)):
-            pass
-    return root.outcome("columns")
+    """Run the methods in turns until one closes the problem."""
+    plan = _Plan(problem, task, solve_piece)
+    runners, root = plan.runners(), plan.root
+    limit = task.work_limit
+    if task.deadline.limit == math.inf and problem.size > (
+        MAX_COLUMNS_NODES if plan.columns_fit else MAX_CUTS_NODES
+    ):
+        limit = min(limit, HOPELESS_WORK)
+    method, total = runners[0].method, 0.0
+    while runners and not root.closed and total < limit and not task.deadline.expired():
+        ready = [runner for runner in runners if runner.wait <= total] or runners
+        runner = min(ready, key=lambda runner: runner.turn)
+        if not runner.work:
+            runner.turn = min((other.turn for other in ready if other.work), default=0.0)
+        bound, work = root.bound, next(runner.steps, None)
+        method = runner.method if root.bound < bound or root.closed else method
+        if work is None:
+            runners.remove(runner)
+            continue
+        total, runner.work, runner.turn = (
+            total + work,
+            runner.work + work + 1,
+            runner.turn + work / runner.share(),
+        )
+    if plan.generation is not None and task.memory is not None:
+        remember(task, problem.size, plan.generation.master.tight())
+    return replace(root.outcome(method), work=total)
+
+
+class _Plan:
+    def __init__(self, problem: Problem, task: Task, solve_piece: Method) -> None:
+        self.problem, self.task, self.solve_piece = problem, task, solve_piece
+        self.root, self.heuristic = Subproblem(problem, task), Heuristic(problem, task)
+        self.root.offer(*self.heuristic.first())
+        self.columns_fit = problem.symmetric and task.max_communities is None and task.method != "cuts"
+        self.generation: Generation | None = None
+        self.tree: Tree | None = None
+
+    def runners(self) -> list[_Runner]:
+        size, method = self.problem.size, self.task.method
+        columns = _Runner("columns", self._columns(), lambda: 1.0)
+        cuts = _Runner("cuts", self._cuts(), self._cuts_share)
+        degree = 2 * len(self.problem.attraction) / size
+        # Pair variables suit dense problems and those with many volumes, while there are not too many pairs.
+        if (degree > 9 and size <= 200) or (len(self.problem.costs) > 3 and size <= 400):
+            columns.wait = 10.0 * size**2
+        else:
+            cuts.wait = 4.0 * size**2 + 10_000
+        runners = [columns] * (self.columns_fit and size <= MAX_COLUMNS_NODES)
+        runners += [cuts] * (method != "columns" and size <= MAX_CUTS_NODES)
+        if size > LARGEST_SIZE:
+            name = "cuts" if method == "cuts" or not self.problem.symmetric else "columns"
+            runners.insert(0, _Runner(name, self._pieces(), lambda: 4.0))
+        return runners
+
+    def _cuts_share(self) -> float:
+        assert self.tree is not None
+        if self.generation is not None and self.generation.race.narrow:
+            return 0.1
+        if not self.tree.branched:
+            return 1.0
+        return 4.0 if self.tree.gap < SMALL_GAP else 1.0 if self.tree.gap < WIDE_GAP else 0.1
+
+    def _columns(self) -> Iterator[float]:
+        self.generation = Generation(self.root, self.heuristic)
+        self.generation.master.add(recall(self.task, self.problem.size))
+        yield from explore(self.root, self.generation)
+
+    def _cuts(self) -> Iterator[float]:
+        self.tree = Tree(self.root, self.heuristic)
+        yield from self.tree.run()
+
+    def _pieces(self) -> Iterator[float]:
+        yield from Pieces(self.root, self.solve_piece).run()

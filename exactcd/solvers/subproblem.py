@@ -1,6 +1,6 @@
 """The bookkeeping of a branch-and-bound search: the incumbent, the bounds, and the near-optimal partitions."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from exactcd.core.partition import Labels, lifted
 from exactcd.core.problem import Problem
@@ -22,7 +22,7 @@ class Subproblem:
         self.base = int((problem.offset - self.root.problem.offset) / problem.unit)
         self.gain, self.labels = -problem.spread - 1, (0,) * problem.size
         self.bound = sum(problem.positive.values())
-        self.proof: Proof = {"kind": "positive"}
+        self.proof: Callable[[], Proof] = lambda: {"kind": "positive"}
         self.finished = False
         self.near: dict[Labels, int] = {}
         self.highest_dropped: int | None = None
@@ -52,8 +52,8 @@ class Subproblem:
         whole = lifted(labels, self.groups)
         return self.root.problem.gain(whole), whole
 
-    def bound_by(self, bound: int, proof: Proof) -> None:
-        """Keep a bound if it is the best so far."""
+    def bound_by(self, bound: int, proof: Callable[[], Proof]) -> None:
+        """Keep a bound if it is the best so far. Its proof is written out only if it is asked for."""
         if bound < self.bound:
             self.bound, self.proof = bound, proof
             if self.root is self:
@@ -80,4 +80,12 @@ class Subproblem:
         if self.task.slack is not None and self.closed:
             near = [labels for labels, gain in self.near.items() if gain > self.target]
         whole = self.highest_dropped is None or self.highest_dropped <= self.target
-        return Outcome(self.labels, self.gain, self.bound, method, self.proof, near, whole)
+        return Outcome(
+            self.labels,
+            self.gain,
+            self.bound,
+            method,
+            self.proof() if self.task.with_proof else None,
+            near,
+            whole,
+        )

@@ -1,5 +1,6 @@
 """What every method is asked, and what it answers."""
 
+import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -31,6 +32,7 @@ class Task:
     slack: int | None = None  # if given, also list the partitions that come this close to the optimum
     max_communities: int | None = None
     with_proof: bool = False
+    work_limit: float = math.inf  # like a time limit in microseconds, but the same on every machine
     memory: Memory | None = None
     report: Callable[[int, int], None] = lambda gain, bound: None
     origin: tuple[
@@ -79,6 +81,7 @@ class Outcome:
     near: list[Labels] | None = None
     near_is_whole: bool = True  # False if `near` stopped at MAX_LISTED
     floats_say_optimal: bool = False
+    work: float = 0.0
 
     @property
     def proved(self) -> bool:

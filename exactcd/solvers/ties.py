@@ -49,7 +49,10 @@ def _split(problem: Problem, labels: Labels) -> Labels:
 def all_ties(
     problem: Problem, groups: Labels, optima: list[list[Labels]], whole: bool, wanted: int, deadline: Deadline
 ) -> Ties:
-    """Combine the connected optima of each independent group of nodes, and add the neutral ties."""
+    """Combine the connected optima of each independent group of nodes, and add the neutral ties.
+
+    With `wanted` 0, the count only says whether there is a tie.
+    """
     members = blocks_of(groups)
 
     def combined() -> Iterator[Labels]:
@@ -64,11 +67,11 @@ def all_ties(
     for labels in combined():
         if len(listed) >= wanted and not neutrality.possible:
             break
-        if neutrality.steps > MAX_COUNTING_STEPS or deadline.expired():
+        if neutrality.steps > MAX_COUNTING_STEPS or (not wanted and count > 1) or deadline.expired():
             whole = False
             break
         neutral, blocks = neutrality.between(blocks_of(labels))
-        ways, exact = neutrality.count_joins(neutral)
+        ways, exact = neutrality.count_joins(neutral) if wanted else (1 + any(neutral), not any(neutral))
         count, whole = count + ways - 1, whole and exact
         for joins in islice(_joins(neutral), wanted - len(listed)):
             merged = list(range(max(labels) + 1))
@@ -124,7 +127,9 @@ class _Neutrality:
         everyone = (1 << len(blocks)) - 1
         # Blocks that are neutral to all come last, and twins together: that keeps the count's states few.
         kept = [number for number, mask in enumerate(hostile) if mask != everyone]
-        kept.sort(key=lambda number: -hostile[number].bit_count())
+        among = sum(1 << number for number in kept)
+        kept.sort(key=lambda number: -(hostile[number] & among).bit_count())
+        self.steps += len(kept) ** 2 // 10
         friends = [
             sum(1 << k for k, other in enumerate(kept) if not hostile[number] >> other & 1) for number in kept
         ]
@@ -132,9 +137,11 @@ class _Neutrality:
 
     def count_joins(self, neutral: list[int]) -> tuple[int, bool]:
         """Count the partitions of the blocks into mutually neutral groups; False if only a lower bound."""
+        # Blocks that are neutral to all others, such as isolated nodes, come last and need no states.
+        choosy = sum(friends.bit_count() < len(neutral) - 1 for friends in neutral)
         # A state says how many groups could still take each set of later blocks.
         states: Counter[tuple[tuple[int, int], ...]] = Counter({(): 1})
-        for block, friends in enumerate(neutral):
+        for block, friends in enumerate(neutral[:choosy]):
             if self.steps > MAX_COUNTING_STEPS:
                 return states.total(), False
             later = -2 << block
@@ -150,19 +157,36 @@ class _Neutrality:
                         )
                         self.steps += len(groups)
             states = following
-        return states.total(), True
+        ways_by_groups = [0] * (len(neutral) + 2)
+        for state, ways in states.items():
+            ways_by_groups[sum(number for _, number in state)] += ways
+        for _ in range(len(neutral) - choosy):
+            pairs = enumerate(zip(ways_by_groups, [0, *ways_by_groups], strict=False))
+            ways_by_groups = [groups * same + fewer for groups, (same, fewer) in pairs]
+        self.steps += (len(neutral) - choosy) * len(neutral) // 20
+        return sum(ways_by_groups), True
 
 
 def _joins(neutral: list[int]) -> Iterator[list[int]]:
     """Yield each partition into mutually neutral groups, as the first block of every block's group."""
-    stack: list[tuple[list[int], dict[int, int]]] = [([], {})]
-    while stack:
-        leaders, open_to = stack.pop()
+    leaders: list[int] = []
+    # For each block placed so far, `before` has the blocks that its group could take until it joined.
+    open_to, before = [-1] * len(neutral), []
+    candidate = 0
+    while True:
         block = len(leaders)
         if block == len(neutral):
             yield leaders
+        elif candidate <= block:
+            if candidate == block or (leaders[candidate] == candidate and open_to[candidate] >> block & 1):
+                leaders.append(candidate)
+                before.append(open_to[candidate])
+                open_to[candidate] &= neutral[block]
+                candidate = 0
+            else:
+                candidate += 1
             continue
-        # The last block varies fastest; only as many choices are expanded as are read.
-        for leader, mask in (*open_to.items(), (block, -1)):
-            if mask >> block & 1:
-                stack.append(([*leaders, leader], {**open_to, leader: mask & neutral[block]}))
+        if not leaders:
+            return
+        left = leaders.pop()
+        open_to[left], candidate = before.pop(), left + 1

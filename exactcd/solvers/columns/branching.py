@@ -41,16 +41,16 @@ def explore(node: Subproblem, generation: Generation, depth: int = 0) -> Iterato
             )
             inherited = [list({groups[k] for k in block}) for block in allowed]
             yield from _explore_child(
-                child, inherited, np.bincount(groups, duals), generation.model.shift, depth + 1
+                child, inherited, np.bincount(groups, duals), generation.model.scale.shift, depth + 1
             )
-    proof = {
+    proofs = together.proof, apart.proof
+    step = {
         "kind": "branch",
         "pair": [i, j],
         "repulsion": as_text((problem.weight(i, j) - apart.problem.weight(i, j)) * problem.unit),
-        "together": together.proof,
-        "apart": apart.proof,
     }
-    node.bound_by(max(child.bound + child.base - node.base for child in (together, apart)), proof)
+    bound = max(child.bound + child.base - node.base for child in (together, apart))
+    node.bound_by(bound, lambda: {**step, "together": proofs[0](), "apart": proofs[1]()})
     if together.closed and apart.closed:
         node.finish()
 
@@ -62,7 +62,7 @@ def _explore_child(
     node.offer(*heuristic.improved(None, patience=5))
     if not node.closed:
         generation = Generation(node, heuristic)
-        generation.inherit(columns, np.ldexp(duals, generation.model.shift - shift))
+        generation.inherit(columns, np.ldexp(duals, generation.model.scale.shift - shift))
         yield from explore(node, generation, depth)
 
 

@@ -27,14 +27,14 @@ class Closing:
         problem = model.problem
         blocks = chosen(listing.sets, np.flatnonzero(tabu.connected(model.tables, *listing.sets))).as_lists()
         # Losses are counted in the finer of the two units, that of gains or that of duals.
-        self._dual_unit, self._gain_unit = 1 << max(0, -model.shift), 1 << max(0, model.shift)
+        self._dual_unit, self._gain_unit = 1 << max(0, -model.scale.shift), 1 << max(0, model.scale.shift)
         gains = [problem.block_gain(block) * self._gain_unit for block in blocks]
         self.duals: list[int] = listing.duals.tolist()
         for block, gain in zip(blocks, gains, strict=True):
             # Raising a dual only lowers gains, so the listing stays complete.
             self.duals[block[0]] += max(0, -(self._loss(block, gain) // self._dual_unit))
         self.total = sum(self.duals)
-        self.unlisted = model.gain_at_most(self.total + listing.threshold)
+        self.unlisted = model.scale.gain_at_most(self.total + listing.threshold)
         self._budget = -listing.threshold * self._dual_unit - 1
         columns = [(self._loss(block, gain), block) for block, gain in zip(blocks, gains, strict=True)]
         self._covers = Covers(model.size, columns, MAX_COVER_STEPS, deadline)
@@ -58,7 +58,7 @@ class Closing:
         """Return the step that bounds every gain by `unlisted` or by that of `best`."""
         return {
             "kind": "columns",
-            "unit": as_text(self.model.problem.unit * self._dual_unit / self._gain_unit),
+            "unit": as_text(self.model.scale.unit),
             "duals": self.duals,
             "threshold": self.listing.threshold,
             "pricer": self.listing.recipe,

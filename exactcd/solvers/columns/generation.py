@@ -27,9 +27,16 @@ TOLERANCE = 1e-6
 NARROW_GAP = 0.05
 """A gap that is listed at once, without first making sure that no set gains."""
 
-SLOW_PASS = 100_000.0
-"""The work after which a pass that is still running is worth a rough bound on the side."""
+NO_GAP = 1e-4
 
+QUICK_WORK, SIDE_SHARE = 200_000.0, 0.15
+"""A solve that takes more work than the first gives this share of the rest to rough bounds."""
+
+FIRST_SURCHARGE, LEAST_SURCHARGE = 0.15, 0.002
+"""How much a rough bound adds, as a share of all attractions."""
+
+FEW_SETS = int(__import__("os").environ.get("FEW", 10))
+"""When tabu search finds fewer, a cheap exact pass joins in."""
 TABU_STEPS, TABU_STARTS, TABU_SINGLES = 30, 150, 30
 
 
@@ -44,15 +51,22 @@ class Generation:
         self.tolerance = int(TOLERANCE * self.model.mean_pull) + 1
         self.random = np.random.default_rng(self.task.seed)
         self.weight = FIRST_WEIGHT
-        self._surcharge, self._side_work = 0.2, 0.0
+        self._surcharge, self._side_work, self._has_rough_bound = (
+            FIRST_SURCHARGE * (node.root is node),
+            0.0,
+            False,
+        )
+        self._heuristic_work, self._next_rounding = 0.0, 0
         self._centre_on_incumbent()
 
     @property
     def work(self) -> float:
         """A deterministic estimate of the microseconds spent so far."""
-        return (
-            self.race.work + self._side_work + self.master.programme.iterations * (10 + self.model.size / 20)
-        )
+        return self.race.work + self._side_work + self._heuristic_work + self.master.work
+
+    @property
+    def _round_work(self) -> float:
+        return (self._heuristic_work + self.master.work) / self.master.solves
 
     def _shares(self) -> Array:
         """Each node's share of its community's value, which is close to an optimal dual."""
@@ -71,14 +85,12 @@ class Generation:
         if duals is not None:
             self.master.centre_on(duals / self.model.mean_pull, self.weight)
 
-    def _gap(self) -> float:
-        target = max(-self.node.problem.spread, self.node.target)
-        return float(self.master.y.sum() - self.model.down(target) / self.model.mean_pull)
+    @property
+    def _target(self) -> int:
+        return max(-self.node.problem.spread, self.node.target)
 
-    def _level(self) -> int:
-        """The largest fixed-point amount at which a partition is still of no interest."""
-        granule = self.node.problem.granule
-        return self.model.up((self.node.target // granule + 1) * granule) - 1
+    def _gap(self) -> float:
+        return float(self.master.y.sum() - self.model.scale.down(self._target) / self.model.mean_pull)
 
     def run(self) -> Iterator[None]:
         """Go on, pausing now and then, until the subproblem is closed or only branching can help."""
@@ -88,66 +100,80 @@ class Generation:
             yield
             rounds += 1
             support, _ = master.support()
-            if self._gap() > 1e-4:
+            if self._gap() > NO_GAP and rounds >= self._next_rounding:
+                self._next_rounding = rounds + 1 + rounds // 12
                 self._round_to_partition(support, patience=2 + rounds // 8)
             if node.gain > incumbent:
                 incumbent = node.gain
                 self._centre_on_incumbent()
                 continue
-            duals = self.model.duals(master.y)
-            if master.add(self._tabu_sets(duals, support)):
+            duals = self._duals()
+            if added := master.add(self._tabu_sets(duals, support)):
+                if self.race.is_cheap(self._round_work) and added < FEW_SETS:
+                    master.add((self._use(self.race.price(duals, self.tolerance, None)) or Priced()).gainful)
+                elif priced := self._rough_pass(duals):
+                    master.add(priced.gainful)
                 continue
             narrow = self._gap() < NARROW_GAP
-            priced = yield from self._price(duals, self._level() if narrow else None)
+            priced = yield from self._price(duals, self.model.scale.level(node.target) if narrow else None)
             if master.add(priced.gainful) or node.closed:
                 continue
-            if (
-                self._gap() > 1e-4
-                and master.penalised
-                and self.weight > LEAST_WEIGHT
-                and master.y.sum() < lowest - 1e-4
-            ):
+            falling = master.penalised and master.y.sum() < lowest - NO_GAP
+            if self._gap() > NO_GAP and falling and self.weight > LEAST_WEIGHT:
                 # The penalty may be all that keeps the duals from going lower.
                 lowest, self.weight = master.y.sum(), self.weight / 10
                 master.centre_on(master.y, self.weight)
                 continue
             if not narrow:
                 node.offer(*self.heuristic.improved(node.labels, patience=20 + self.model.size // 4))
-                yield from self._price(duals, self._level())
+                yield from self._price(duals, self.model.scale.level(node.target))
             if node.gain == incumbent:
                 return
 
+    def _duals(self) -> Array:
+        """Return the master's duals, raised by most of what a coarse granule leaves to spare."""
+        model = self.model
+        spare = model.scale.level(self._target) / model.mean_pull - self.master.y.sum()
+        return model.duals(self.master.y + max(0.0, 0.9 * spare) / model.size)
+
     def _price(self, duals: Array, level: int | None) -> Generator[None, None, Priced]:
-        """Run an exact pass, and draw from it what bound and partition it has."""
-        while (priced := self.race.price(duals, self.tolerance, level)) is None:
+        """Run an exact pass, with rough ones on the side while it lasts."""
+        while (priced := self._use(self.race.price(duals, self.tolerance, level))) is None:
             if self.task.deadline.expired():
                 return Priced()
-            if self.race.budget > SLOW_PASS and (priced := self._rough_pass(duals)):
-                break
+            if (rough := self._rough_pass(duals)) and rough.gainful.number:
+                return rough
             yield
-        if priced.listing:
-            self._close(priced.listing)
         return priced
 
     def _rough_pass(self, duals: Array) -> Priced | None:
         """Price at raised duals, which is far quicker, so that stopping early still leaves a bound."""
-        while self.node.root is self.node and self._side_work < self.race.work / 4:
+        priced = None
+        while self._surcharge > LEAST_SURCHARGE and self._side_work < (self.work - QUICK_WORK) * SIDE_SHARE:
             raised = duals + (self._surcharge * self.model.most_dual / 2).astype(np.int64)
             flows = Flows(self.model, self.task)
-            priced = flows.price(
-                np.minimum(raised, self.model.most_dual), self.tolerance, None, self.race.work / 2
+            budget = self.work * SIDE_SHARE
+            priced = self._use(
+                flows.price(np.minimum(raised, self.model.most_dual), self.tolerance, None, budget)
             )
-            self._side_work += flows.work
+            self._side_work += flows.work + 1_000
             if priced is None or not priced.listing:
-                return priced
+                self._surcharge *= 1.0 if self._has_rough_bound else 1.5
+                break
+            self._surcharge, self._has_rough_bound = self._surcharge * 0.6, True
+        return priced
+
+    def _use(self, priced: Priced | None) -> Priced | None:
+        """Draw from a pass what bound and partition it has."""
+        if priced and priced.listing:
             self._close(priced.listing)
-            self._surcharge *= 0.6
-        return None
+        return priced
 
     def _round_to_partition(self, support: Sets, patience: int) -> None:
         """Take the master's columns greedily, and polish the result."""
         taken: set[int] = set()
         blocks = []
+        self._heuristic_work += patience * (self.model.size + len(self.model.tables.head) / 10) / 2
         for block in support.as_lists():
             blocks.append([member for member in block if member not in taken])
             taken.update(block)
@@ -158,18 +184,20 @@ class Generation:
         larger = np.flatnonzero(np.diff(support.offsets) > 1)[:TABU_STARTS]
         starts = joined(chosen(support, larger), Sets(np.arange(len(singles) + 1), singles))
         seed = int(self.random.integers(2**32))
+        self._heuristic_work += 300 + 0.5 * (len(starts.members) + TABU_STEPS * starts.number)
         return Sets(
             *tabu.search(self.model.tables, self.model.own - duals, *starts, TABU_STEPS, self.tolerance, seed)
         )
 
     def _close(self, listing: Listing) -> None:
         node, closing = self.node, Closing(self.model, listing, self.task.deadline)
+        self._heuristic_work += 2 * len(listing.sets.members)
         with suppress(TooHardError):
             bound = closing.unlisted
             if (best := closing.best()) is not None:
                 gain = node.problem.gain(best)
                 node.offer(gain, best)
                 bound = max(bound, gain)
-            node.bound_by(bound, closing.proof())
+            node.bound_by(bound, closing.proof)
             if closing.unlisted <= node.target:
                 node.finish(closing.reaching(node.target + 1))

@@ -33,8 +33,20 @@ class Master:
         self._keys: dict[int, None] = {}  # in the order of the columns
         self._room = 200 + COLUMNS_PER_ROW * size
         self.x, self.y = np.zeros(0), np.zeros(size)
-        self.penalised = False
+        self.penalised, self.solves = False, 0
         self.add(Sets(np.arange(size + 1), np.arange(size)))
+
+    @property
+    def work(self) -> float:
+        """A deterministic estimate of the microseconds spent in HiGHS."""
+        return self.solves * (100 + self.model.size) + self.programme.iterations * (8 + self.model.size / 16)
+
+    def tight(self) -> Sets:
+        """Return the columns of two or more nodes that hold the duals where they are."""
+        return chosen(self.sets, np.flatnonzero((self._losses() < 1e-3) & (np.diff(self.sets.offsets) > 1)))
+
+    def _losses(self) -> Array:
+        return np.add.reduceat(self.y[self.sets.members], self.sets.offsets[:-1]) - self.values
 
     def shares(self, sets: Sets) -> Array:
         """Return each member's share of its set's value."""
@@ -67,13 +79,14 @@ class Master:
         if solution is None:
             return False
         x, self.y = solution
+        self.solves += 1
         self.x, self.penalised = x[self.penalty_columns :], x[: self.penalty_columns].max() > 1e-9
         if self.sets.number > self._room:
             self._drop_idle()
         return True
 
     def _drop_idle(self) -> None:
-        losses = np.add.reduceat(self.y[self.sets.members], self.sets.offsets[:-1]) - self.values
+        losses = self._losses()
         idle = (losses > max(np.median(losses), 1e-3)) & (np.diff(self.sets.offsets) > 1)
         self.programme.delete(self.penalty_columns + np.flatnonzero(idle))
         self._keys = dict.fromkeys(

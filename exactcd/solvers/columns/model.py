@@ -7,6 +7,7 @@ import numpy as np
 
 from exactcd.core.problem import Problem
 from exactcd.solvers.graph import Array, arcs_of
+from exactcd.solvers.scale import Scale
 
 SPREAD_BITS = 56
 """Attractions and the squared total volumes sum to about 2**56 at most.
@@ -71,11 +72,11 @@ NO_SETS = sets_of([])
 
 
 class Model:
-    """A problem's `Tables`. One of their units is 2**-shift of a unit of gain."""
+    """A problem's `Tables`, and the scale that they are in."""
 
     def __init__(self, problem: Problem) -> None:
         self.problem, self.size = problem, problem.size
-        self.shift = SPREAD_BITS - problem.spread.bit_length()
+        self.scale = scale = Scale(problem, SPREAD_BITS)
         used = sorted(set().union(*problem.out))
         self.penalties = len(used)
         column = {position: k for k, position in enumerate(used)}
@@ -85,11 +86,11 @@ class Model:
             total = 0
             for position, amount in volumes.items():
                 square = problem.costs[position] * amount * amount
-                volume[node * width + column[position]] = isqrt(self.down(square))
+                volume[node * width + column[position]] = isqrt(scale.down(square))
                 total += square
-            own.append(self.up(total))
+            own.append(scale.up(total))
         arcs = arcs_of(problem)
-        pull = np.array([self.up(pull) for pull in problem.attraction.values()], np.int64)[arcs.pair]
+        pull = np.array([scale.up(pull) for pull in problem.attraction.values()], np.int64)[arcs.pair]
         self.tables = Tables(
             arcs.start, arcs.head, arcs.reverse, pull, np.array(volume, np.int64).reshape(-1, width)
         )
@@ -98,19 +99,6 @@ class Model:
         self.most_dual = running[arcs.start[1:]] - running[arcs.start[:-1]]
         # The linear programme counts in mean attractions, which suits HiGHS's absolute tolerances.
         self.mean_pull = max(1.0, running[-1] / max(1, np.count_nonzero(pull > 0)))
-
-    def down(self, gain: int) -> int:
-        """Return a gain in fixed point, rounded down."""
-        return gain << self.shift if self.shift >= 0 else gain >> -self.shift
-
-    def up(self, gain: int) -> int:
-        """Return a gain in fixed point, rounded up."""
-        return -self.down(-gain)
-
-    def gain_at_most(self, amount: int) -> int:
-        """Return the largest gain that a partition can have if it is at most `amount` in fixed point."""
-        gain = amount >> self.shift if self.shift >= 0 else amount << -self.shift
-        return gain - gain % self.problem.granule
 
     def duals(self, suggested: Array) -> Array:
         """Return fixed-point duals, within the range that keeps the kernels from overflowing."""

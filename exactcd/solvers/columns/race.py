@@ -1,5 +1,7 @@
 """Choosing between the exact pricers by trying them, since structure alone does not tell which is quicker."""
 
+import math
+
 from exactcd.solvers.columns.elimination import Elimination, best_order
 from exactcd.solvers.columns.flows import Flows
 from exactcd.solvers.columns.model import Model
@@ -10,6 +12,7 @@ from exactcd.solvers.task import Task
 MICROSECONDS_PER_ENTRY = 0.8
 """About the least that elimination spends on each entry of its tables."""
 
+NARROW_ENTRIES_PER_NODE = 100
 FIRST_BUDGET = 3_000.0
 CHALLENGER_SHARE = 0.2
 
@@ -28,7 +31,8 @@ class Race:
         self.budget = FIRST_BUDGET
         self.work = 0.0
         self._order = best_order(model, tries=1)
-        if self._order and self._order[0] < 12 * model.size:
+        self._entries = self._order[0] if self._order else math.inf
+        if self._entries < 12 * model.size:
             self._add_elimination(front=True)
 
     def _add_elimination(self, *, front: bool) -> None:
@@ -39,6 +43,16 @@ class Race:
         elimination = Elimination(self.model, order, self.task)
         self.pricers.insert(0 if front else 1, elimination)
         self.least_cost[elimination], self._order = entries * MICROSECONDS_PER_ENTRY, None
+
+    @property
+    def narrow(self) -> bool:
+        """Whether the network is so nearly a tree that elimination is sure to be quick."""
+        return self._entries < NARROW_ENTRIES_PER_NODE * self.model.size
+
+    def is_cheap(self, round_work: float) -> bool:
+        """Whether a pass of elimination is known to cost no more than a round of the master."""
+        leader = self.pricers[0]
+        return leader is not self.flows and self.least_cost[leader] < round_work
 
     def price(self, duals: Array, tolerance: int, level: int | None) -> Priced | None:
         """Give each pricer one turn. Returns None if none finished; the next call then allows more."""

@@ -1,0 +1,40 @@
+"""Handing columns from one solve to the next, through `Task.memory`."""
+
+import numpy as np
+
+from exactcd.solvers.columns.model import NO_SETS, Sets, chosen
+from exactcd.solvers.graph import Array
+from exactcd.solvers.task import Task
+
+SETS_PER_NODE = 2
+
+
+def _origin(task: Task, size: int) -> Array:
+    return np.array(task.origin or range(size), np.int64)
+
+
+def remember(task: Task, size: int, sets: Sets) -> None:
+    """Store sets of this problem's nodes as rows of flags over the original nodes, newest first."""
+    if task.memory is None:
+        return
+    origin = _origin(task, size)
+    flags = np.zeros((sets.number, size + 1), bool)  # the last column serves the origin -1
+    flags[np.repeat(np.arange(sets.number), np.diff(sets.offsets)), sets.members] = True
+    older = task.memory.get("columns")
+    rows = flags[:, origin]
+    if older is not None and older.shape[1] == len(origin):
+        rows = np.vstack([rows, older])
+    task.memory["columns"] = rows[: min(SETS_PER_NODE * len(origin), 50_000_000 // len(origin))]
+
+
+def recall(task: Task, size: int) -> Sets:
+    """Return the stored sets, on this problem's nodes."""
+    origin = _origin(task, size)
+    rows = None if task.memory is None else task.memory.get("columns")
+    if rows is None or rows.shape[1] != len(origin):
+        return NO_SETS
+    leaders = np.empty(size + 1, np.int64)
+    leaders[origin] = np.arange(len(origin))
+    rows = rows[:, leaders[:size]]
+    sets = Sets(np.concatenate([[0], np.cumsum(rows.sum(axis=1))]), np.nonzero(rows)[1].copy())
+    return chosen(sets, np.flatnonzero(np.diff(sets.offsets) > 1))

@@ -1,0 +1,1 @@
+"""Branch-and-cut on one variable for each pair of nodes."""
