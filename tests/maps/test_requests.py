@@ -119,6 +119,7 @@ def test_placements_agree_with_the_ties_of_every_face(options):
         ({"gamma": "0:1", "step": 0.1}, "only for --alpha grid"),
         ({"gamma": "0:1", "partitions": PATHS}, "list of partitions"),
         ({"alpha": "every"}, "all, grid, best"),
+        ({"alpha": "all", "method": "columns"}, "auto or cuts"),
         ({"alpha": "0:2"}, "within 0:1"),
         ({"alpha": "all", "layers": "1"}, "one layer"),
         ({"alpha": "all", "omega": 1, **ORDINAL}, "no alpha"),

@@ -110,6 +110,10 @@ def map(
         return best if fixed is objective else replace(best, upper_bound=CEILING, enclosure=anywhere)
 
     shares = None if request is None else _alpha_range(objective, request)
+    if shares and is_curved(objective) and method == "columns":
+        raise InputError(
+            f"method columns cannot confirm {objective.name}'s regions over alpha; use auto or cuts"
+        )
     given = None if partitions is None else named_partitions(objective, partitions)
     ties = ties is None or ties
     objective, notes = _settled(objective, solver)
@@ -170,6 +174,9 @@ def _base_objective(
         supplied = [null for null in objective.nulls if isinstance(null, Layer)]
         if any(weight < 0 for null in supplied for weight in null.edges.values()):
             raise InputError("gamma can run to infinity only if the null model has no negative entry")
+    endless = "omega" in ranges and ranges["omega"][1] is None
+    if endless and any(weight < 0 for weight in objective.network.couplings.values()):
+        raise InputError("omega can run to infinity only if no edge between layers is negative")
     if request is None:
         return objective
     if len(objective.network.layers) == 1:
