@@ -203,9 +203,6 @@ def certify(
         objective, time_limit = settled, deadline.remaining
     values = {labels: objective.value_at(labels) for labels in dict.fromkeys(x for _, x in given)}
     ranked = sorted(values, key=values.__getitem__, reverse=True)
-    proving: dict[str, Any] = (
-        {"certificate": certificate, "judged": [x for _, x in given]} if certificate else {}
-    )
     result = solve(
         objective,
         method=method,
@@ -216,7 +213,8 @@ def certify(
         threads=threads,
         seed=seed,
         progress=progress,
-        **proving,
+        certificate=certificate,
+        judged=[labels for _, labels in given],
     )
     if values[ranked[0]] > result.value:
         raise InternalError("the solver returned a partition that is worse than the one it started from")
