@@ -139,12 +139,15 @@ class Problem:
         """Return an extra cost for keeping i with j, past which one of them is better off alone."""
         return 1 + min(sum(pull for pull in self.neighbours[node].values() if pull > 0) for node in (i, j))
 
+    def rounded_up(self, gain: int) -> int:
+        """Return the least multiple of the granule that is no less. As a repulsion, it keeps the granule."""
+        return -(-gain // self.granule) * self.granule
+
     def repelled(self, repulsions: Mapping[Pair, int]) -> "Problem":
         """Return the problem in which keeping each pair i < j together costs that much more."""
         attraction = dict(self.attraction)
         for pair, repulsion in repulsions.items():
-            # Rounding up keeps the granule coarse.
-            attraction[pair] = attraction.get(pair, 0) + -repulsion // self.granule * self.granule
+            attraction[pair] = attraction.get(pair, 0) - repulsion
         return replace(self, attraction={pair: pull for pair, pull in attraction.items() if pull})
 
     @cached_property

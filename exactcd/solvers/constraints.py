@@ -32,13 +32,13 @@ class Constrained:
 
     def repulsions(self, slack: int = 0) -> dict[Pair, int]:
         """Return costs under which no partition that joins an `apart` pair is within `slack` of the best."""
-        merged, granule = self._merged, self.original.granule
+        merged = self._merged
         # Under a limit a node cannot simply leave for a community of its own.
         least = (
             merged.spread + 1 if self.constraints.max_communities else merged.repulsion(*pair)
             for pair in self.apart
         )
-        costs = (-(-(cost + slack) // granule) * granule for cost in least)
+        costs = (self.original.rounded_up(cost + slack) for cost in least)
         return dict(zip(self.constraints.apart, costs, strict=True))
 
     def problem(self, slack: int = 0) -> Problem:

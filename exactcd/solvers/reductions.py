@@ -70,7 +70,8 @@ class _ShrinkingGraph:
                 continue
             common = gcd(strength, self.strength[j])
             p, q = strength // common, self.strength[j] // common
-            if self._margin(i, j, p, q) >= least:
+            unlike = sum([abs(q * row.get(k, 0) - p * other.get(k, 0)) for k in row.keys() | other.keys()])
+            if unlike < 2 * (p + q) * pull and self._margin(i, j, p, q) >= least:
                 return i, j, p, q
         return None
 

@@ -29,5 +29,4 @@ class Scale:
 
     def level(self, gain: int) -> int:
         """Return the largest amount for which `gain_at_most` is no more than `gain`."""
-        granule = self._problem.granule
-        return int(self.up((gain // granule + 1) * granule)) - 1
+        return int(self.up(self._problem.rounded_up(gain + 1))) - 1

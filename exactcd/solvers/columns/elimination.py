@@ -5,7 +5,7 @@ import numpy as np
 from exactcd.solvers.columns import buckets
 from exactcd.solvers.columns.model import NO_SETS, Model, Sets
 from exactcd.solvers.columns.ordering import least_fill
-from exactcd.solvers.columns.pricing import MAX_SETS, Listing, Priced, threshold_for
+from exactcd.solvers.columns.pricing import MAX_SETS, Listing, Priced, Pricer, threshold_for
 from exactcd.solvers.graph import Array
 from exactcd.solvers.task import Task
 
@@ -31,7 +31,7 @@ def best_order(model: Model, tries: int) -> tuple[int, tuple[Array, Array, Array
     return best
 
 
-class Elimination:
+class Elimination(Pricer):
     """One pass finds, for every node, the best set in which it is the last to be eliminated."""
 
     def __init__(self, model: Model, order: tuple[Array, Array, Array], task: Task) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from exactcd.solvers.columns import growth
 from exactcd.solvers.columns.model import NO_SETS, Model, Sets, chosen, joined, sets_of
-from exactcd.solvers.columns.pricing import MAX_SETS, Listing, Priced, threshold_for
+from exactcd.solvers.columns.pricing import MAX_SETS, Listing, Priced, Pricer, threshold_for
 from exactcd.solvers.graph import Array
 from exactcd.solvers.task import Task
 
@@ -23,7 +23,7 @@ Subtree = tuple[tuple[int, ...], list[int]]
 """(its place in preorder, the root's rank and then the decisions: v for in and ~v for out)"""
 
 
-class Flows:
+class Flows(Pricer):
     """The search is cut into subtrees, taken in fixed waves, so that threads change nothing but the time."""
 
     def __init__(self, model: Model, task: Task) -> None:

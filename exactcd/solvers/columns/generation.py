@@ -35,8 +35,6 @@ QUICK_WORK, SIDE_SHARE = 200_000.0, 0.15
 FIRST_SURCHARGE, LEAST_SURCHARGE = 0.15, 0.002
 """How much a rough bound adds, as a share of all attractions."""
 
-FEW_SETS = int(__import__("os").environ.get("FEW", 10))
-"""When tabu search finds fewer, a cheap exact pass joins in."""
 TABU_STEPS, TABU_STARTS, TABU_SINGLES = 30, 150, 30
 
 
@@ -63,10 +61,6 @@ class Generation:
     def work(self) -> float:
         """A deterministic estimate of the microseconds spent so far."""
         return self.race.work + self._side_work + self._heuristic_work + self.master.work
-
-    @property
-    def _round_work(self) -> float:
-        return (self._heuristic_work + self.master.work) / self.master.solves
 
     def _shares(self) -> Array:
         """Each node's share of its community's value, which is close to an optimal dual."""
@@ -108,11 +102,8 @@ class Generation:
                 self._centre_on_incumbent()
                 continue
             duals = self._duals()
-            if added := master.add(self._tabu_sets(duals, support)):
-                if self.race.is_cheap(self._round_work) and added < FEW_SETS:
-                    master.add((self._use(self.race.price(duals, self.tolerance, None)) or Priced()).gainful)
-                elif priced := self._rough_pass(duals):
-                    master.add(priced.gainful)
+            if master.add(self._tabu_sets(duals, support)):
+                master.add((self._side_pass(duals) or Priced()).gainful)
                 continue
             narrow = self._gap() < NARROW_GAP
             priced = yield from self._price(duals, self.model.scale.level(node.target) if narrow else None)
@@ -141,10 +132,19 @@ class Generation:
         while (priced := self._use(self.race.price(duals, self.tolerance, level))) is None:
             if self.task.deadline.expired():
                 return Priced()
-            if (rough := self._rough_pass(duals)) and rough.gainful.number:
-                return rough
+            self._rough_pass(duals)
             yield
         return priced
+
+    def _side_pass(self, duals: Array) -> Priced | None:
+        """While tabu search still finds columns, spend a little on a bound, in case time runs out."""
+        race = self.race
+        if not race.narrow or race.elimination_cost > QUICK_WORK:
+            return self._rough_pass(duals)
+        if self._side_work + race.elimination_cost > self.work * SIDE_SHARE:
+            return None
+        self._side_work += race.elimination_cost
+        return self._use(race.eliminate(duals, self.tolerance, None))
 
     def _rough_pass(self, duals: Array) -> Priced | None:
         """Price at raised duals, which is far quicker, so that stopping early still leaves a bound."""
@@ -153,12 +153,10 @@ class Generation:
             raised = duals + (self._surcharge * self.model.most_dual / 2).astype(np.int64)
             flows = Flows(self.model, self.task)
             budget = self.work * SIDE_SHARE
-            priced = self._use(
-                flows.price(np.minimum(raised, self.model.most_dual), self.tolerance, None, budget)
-            )
+            priced = self._use(flows.price(raised, self.tolerance, None, budget))
             self._side_work += flows.work + 1_000
             if priced is None or not priced.listing:
-                self._surcharge *= 1.0 if self._has_rough_bound else 1.5
+                self._surcharge = min(1.0, self._surcharge * (1.0 if self._has_rough_bound else 1.5))
                 break
             self._surcharge, self._has_rough_bound = self._surcharge * 0.6, True
         return priced

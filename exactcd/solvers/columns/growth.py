@@ -160,12 +160,23 @@ def _blend(worth: Array, bulk: Array, mix: Array, atoms: int, mean: Array) -> fl
 
 
 @kernel
+def _repulsion(tables: Tables, work: Work, count: int, atom: int) -> int:
+    """Return the negative attractions inside a completion, which the bound leaves out."""
+    twice = 0
+    for i in work.live[:count]:
+        for arc in range(tables.start[i], tables.start[i + 1] if work.holds[atom, i] else 0):
+            j = tables.head[arc]
+            twice += min(tables.pull[arc], 0) * (work.state[j] == LIVE) * work.holds[atom, j]
+    return twice // 2
+
+
+@kernel
 def _tighten(
     tables: Tables, work: Work, gain: int, count: int, wanted: Array, threshold: int, tolerance: int
 ) -> tuple[int, int, bool]:
     """Try tangents, from `wanted` on, until the bound is at most `threshold` or plainly cannot get there.
 
-    Returns (the bound, the completions met, whether the last of them seems to gain over `tolerance`).
+    Returns (the bound, the completions met, whether the last of them gains over `tolerance`).
     """
     live, load, tangent, holds, bulk, worth = (
         work.live,
@@ -200,7 +211,10 @@ def _tighten(
                 size += volume[live[k], l] * holds[atom, live[k]]
             bulk[atom, l], value, reached = size, value + 2 * tangent[l] * size, reached - size * size
         worth[atom] = value
-        if reached + value > tolerance:
+        if (
+            reached + value > tolerance
+            and reached + value + _repulsion(tables, work, count, atom) > tolerance
+        ):
             return bound, atom + 1, True
         if gain + _blend(worth, bulk, work.mix, atom + 1, wanted) > threshold:
             return bound, atom + 1, False
@@ -223,7 +237,9 @@ def _choose(tables: Tables, work: Work, count: int, atoms: int) -> int:
             for arc in range(start[i], start[i + 1]):
                 j = head[arc]
                 doubt = (state[j] == LIVE) * (1.0 + 4.0 * ((share[j] > 0) & (share[j] < 0.999)))
-                ties += abs(pull[arc]) * (doubt - 0.3 * (state[j] == OUTSIDE))
+                ties += max(pull[arc], 0) * (doubt - 0.3 * (state[j] == OUTSIDE))
+                # The bound ignores a negative pair of live nodes until one of them is decided.
+                ties -= 20.0 * min(pull[arc], 0) * (state[j] == LIVE) * share[i] * share[j]
             merit = (max(ties, 0.0) + 1.0) * (0.2 + min(share[i], 1 - share[i]))
             if merit > top:
                 pick, top = i, merit

@@ -12,8 +12,8 @@ from exactcd.solvers.scale import Scale
 SPREAD_BITS = 56
 """Attractions and the squared total volumes sum to about 2**56 at most.
 
-Duals are kept between 0 and a node's positive attraction, and tangents below the total volume, so every
-sum that a pricer forms stays below 2**60, and every volume below 2**28.
+Duals are not negative and sum to about 2**58 at most, and tangents stay below the total volume, so every
+sum that a pricer forms stays below 2**61, and every volume below 2**28.
 """
 
 LOWEST_THRESHOLD = -(1 << 60)
@@ -103,4 +103,5 @@ class Model:
     def duals(self, suggested: Array) -> Array:
         """Return fixed-point duals, within the range that keeps the kernels from overflowing."""
         scaled = np.clip(np.nan_to_num(suggested * self.mean_pull), 0, 2.0**SPREAD_BITS)
-        return np.minimum(np.ceil(scaled).astype(np.int64), self.most_dual)
+        duals = np.ceil(scaled).astype(np.int64)
+        return duals if scaled.sum() < 2.0 ** (SPREAD_BITS + 1) else np.minimum(duals, self.most_dual)

@@ -5,72 +5,62 @@ import math
 from exactcd.solvers.columns.elimination import Elimination, best_order
 from exactcd.solvers.columns.flows import Flows
 from exactcd.solvers.columns.model import Model
-from exactcd.solvers.columns.pricing import Priced, Pricer
+from exactcd.solvers.columns.pricing import Priced
 from exactcd.solvers.graph import Array
 from exactcd.solvers.task import Task
 
-MICROSECONDS_PER_ENTRY = 0.8
-"""About the least that elimination spends on each entry of its tables."""
+MICROSECONDS_PER_ENTRY = 3.0
+"""A first guess at what elimination spends on each entry of its tables."""
 
 NARROW_ENTRIES_PER_NODE = 100
-FIRST_BUDGET = 3_000.0
-CHALLENGER_SHARE = 0.2
+SLICE = 30_000.0
+"""The work after which a pass of `Flows` pauses."""
 
 
 class Race:
-    """The pricer that last finished gets most of the budget, which doubles until one of them finishes.
+    """Growing sets goes first, for as long as elimination is expected to take; less if it lost last time.
 
-    Budgets count work, not time, so the outcome does not depend on the machine or its load.
+    Budgets count work, not time, so the outcome depends on neither the machine nor its load.
     """
 
     def __init__(self, model: Model, task: Task) -> None:
         self.model, self.task = model, task
-        self.flows = Flows(model, task)
-        self.pricers: list[Pricer] = [self.flows]
-        self.least_cost: dict[Pricer, float] = {self.flows: 0.0}
-        self.budget = FIRST_BUDGET
         self.work = 0.0
+        self._flows = Flows(model, task)
         self._order = best_order(model, tries=1)
-        self._entries = self._order[0] if self._order else math.inf
-        if self._entries < 12 * model.size:
-            self._add_elimination(front=True)
-
-    def _add_elimination(self, *, front: bool) -> None:
-        assert self._order is not None
-        entries, order = self._order
-        if entries > 20_000:
-            entries, order = best_order(self.model, tries=min(30, entries // 5_000)) or self._order
-        elimination = Elimination(self.model, order, self.task)
-        self.pricers.insert(0 if front else 1, elimination)
-        self.least_cost[elimination], self._order = entries * MICROSECONDS_PER_ENTRY, None
-
-    @property
-    def narrow(self) -> bool:
-        """Whether the network is so nearly a tree that elimination is sure to be quick."""
-        return self._entries < NARROW_ENTRIES_PER_NODE * self.model.size
-
-    def is_cheap(self, round_work: float) -> bool:
-        """Whether a pass of elimination is known to cost no more than a round of the master."""
-        leader = self.pricers[0]
-        return leader is not self.flows and self.least_cost[leader] < round_work
+        self._elimination: Elimination | None = None
+        entries = self._order[0] if self._order else math.inf
+        self.narrow = entries < NARROW_ENTRIES_PER_NODE * model.size
+        self.elimination_cost = entries * MICROSECONDS_PER_ENTRY
+        self._patience = 0.0 if entries < NARROW_ENTRIES_PER_NODE / 8 * model.size else 1.0
+        self._spent = 0.0
 
     def price(self, duals: Array, tolerance: int, level: int | None) -> Priced | None:
-        """Give each pricer one turn. Returns None if none finished; the next call then allows more."""
-        if self._order and self._order[0] * MICROSECONDS_PER_ENTRY < self.budget:
-            self._add_elimination(front=False)
-        for rank, pricer in enumerate(self.pricers):
-            budget = self.budget * (CHALLENGER_SHARE if rank and pricer is self.flows else 1)
-            if rank and budget < self.least_cost[pricer]:
-                continue
-            priced = pricer.price(duals, tolerance, level, budget)
-            self.work += pricer.work
+        """Work on a pass for a while. Returns None if it is not finished; the next call goes on with it."""
+        allowed = self._patience * self.elimination_cost - self._spent
+        if allowed > 0:
+            priced = self._flows.price(duals, tolerance, level, min(allowed, SLICE))
+            self.work, self._spent = self.work + self._flows.work, self._spent + self._flows.work
             if priced is not None:
-                if pricer is not self.flows:
-                    self.least_cost[pricer] = pricer.work
-                    self.budget = max(self.budget, 2 * pricer.work)
-                self.pricers.insert(0, self.pricers.pop(rank))
-                return priced
-            if pricer is not self.flows:
-                self.least_cost[pricer] = 3 * budget
-        self.budget *= 2
-        return None
+                self._patience, self._spent = 1.0, 0.0
+            return priced
+        priced = self.eliminate(duals, tolerance, level)
+        if priced is None:
+            self._patience = 0.5
+        else:
+            # Each loss makes the next try shorter, down to none.
+            self._patience, self._spent = self._patience / 4 * (self._patience > 0.1), 0.0
+        return priced
+
+    def eliminate(self, duals: Array, tolerance: int, level: int | None) -> Priced | None:
+        """Run a pass of elimination, unless it takes far longer than expected."""
+        assert self._order is not None
+        if self._elimination is None:
+            tries = min(30, self._order[0] // 5_000)
+            order = best_order(self.model, tries) if tries > 1 else None
+            self._elimination = Elimination(self.model, (order or self._order)[1], self.task)
+        budget = (30 if self.narrow else 5) * self.elimination_cost
+        priced = self._elimination.price(duals, tolerance, level, budget)
+        self.work += self._elimination.work
+        self.elimination_cost = 2 * budget if priced is None else self._elimination.work
+        return priced
