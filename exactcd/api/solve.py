@@ -103,7 +103,7 @@ def solve(
             answer.objective,
             result.labels,
             result.upper_bound,
-            answer.outcome.proof,
+            answer.outcome.proof or {},
             enforced,
             judged=[objective.labels(partition) for partition in judged],
         )

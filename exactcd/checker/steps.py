@@ -50,15 +50,23 @@ def _split(problem: Problem, step: Step, depth: int) -> Fraction:
 
 
 def _branch(problem: Problem, step: Step, limit: int | None, depth: int) -> Fraction:
-    """Two nodes are either together or apart."""
+    """Two nodes are either together or apart. If a twin of j is with i, a swap puts j there instead."""
     i, j = read.distinct(step.get("pair"), "pair", problem.size, 2)
     groups, repulsion = components(problem.size, [(i, j)]), read.rational(step.get("repulsion"), "repulsion")
     with read.within(f"{i} and {j} together"):
         together = problem.gain(groups) + bound(
             problem.contracted(groups), step.get("together"), limit, depth
         )
+    twins = read.distinct(step.get("twins", []), "twins", problem.size)
+    for k in twins:
+        rows = [
+            {x: a for x, a in problem.attraction[node].items() if a and x not in (j, k)} for node in (j, k)
+        ]
+        alike = (rows[0], problem.out[j], problem.into[j]) == (rows[1], problem.out[k], problem.into[k])
+        read.require(alike and k not in (i, j), f"node {k} is no twin of {j}")
     with read.within(f"{i} and {j} apart"):
-        return max(together, bound(problem.repelled([(i, j, repulsion)]), step.get("apart"), limit, depth))
+        repelled = problem.repelled([(i, k, repulsion) for k in (j, *twins)])
+        return max(together, bound(repelled, step.get("apart"), limit, depth))
 
 
 def _merge(problem: Problem, step: Step, depth: int) -> Fraction:

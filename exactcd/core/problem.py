@@ -70,8 +70,12 @@ class Problem:
     @cached_property
     def positive(self) -> dict[Pair, int]:
         """The pairs of positive weight. A set is *connected* if these pairs connect it."""
-        weights = ((pair, self.weight(*pair)) for pair, pull in self.attraction.items() if pull > 0)
-        return {pair: weight for pair, weight in weights if weight > 0}
+        if self.symmetric and len(self.costs) == 1:  # the common case, without a call for each pair
+            volume, twice = [volumes.get(0, 0) for volumes in self.out], 2 * self.costs[0]
+            weights = [pull - twice * volume[i] * volume[j] for (i, j), pull in self.attraction.items()]
+        else:
+            weights = [pull > 0 and self.weight(i, j) for (i, j), pull in self.attraction.items()]
+        return {pair: weight for pair, weight in zip(self.attraction, weights, strict=True) if weight > 0}
 
     @cached_property
     def _own_penalty(self) -> list[int]:
@@ -99,7 +103,13 @@ class Problem:
 
     def gain(self, labels: Labels) -> int:
         """Return the total weight of the pairs that a partition keeps together."""
-        return sum(self.block_gain(block) for block in blocks_of(labels) if len(block) > 1)
+        pull = sum([pull for (i, j), pull in self.attraction.items() if labels[i] == labels[j]])
+        return pull + sum(self._own_penalty) - sum(map(self.penalty, *self._volumes_of(labels)))
+
+    def _volumes_of(self, groups: Labels) -> tuple[list[Volumes], list[Volumes]]:
+        blocks = blocks_of(groups)
+        out = [summed([self.out[i] for i in block]) for block in blocks]
+        return out, out if self.symmetric else [summed([self.into[i] for i in block]) for block in blocks]
 
     def contracted(self, groups: Labels) -> "Problem":
         """Return the problem whose nodes are the groups. Its gains leave out `self.gain(groups)`."""
@@ -110,10 +120,9 @@ class Problem:
                 pair = (first, second) if first < second else (second, first)
                 attraction[pair] = attraction.get(pair, 0) + pull
         attraction = {pair: pull for pair, pull in attraction.items() if pull}
-        blocks = blocks_of(groups)
-        out = [summed(self.out[i] for i in block) for block in blocks]
-        into = out if self.symmetric else [summed(self.into[i] for i in block) for block in blocks]
-        return Problem(attraction, self.costs, out, into, self.unit, self.value(self.gain(groups)))
+        return Problem(
+            attraction, self.costs, *self._volumes_of(groups), self.unit, self.value(self.gain(groups))
+        )
 
     def parts(self, groups: Labels) -> list["Problem"]:
         """Return the problem inside each group, with its nodes in their present order."""

@@ -89,9 +89,11 @@ def _shrink(problem: Problem, task: Task) -> Outcome:
     groups, steps = merges(problem, task.deadline, keep_ties=task.slack is not None)
     if not steps:
         return _search(problem, task)
-    merged, base = problem.contracted(groups), problem.gain(groups)
+    merged = problem.contracted(groups)
+    base = int((merged.offset - problem.offset) / problem.unit)
     # Near-optimal partitions are listed for one problem, so only a plain solve may split it again.
-    inner = (optimise if task.slack is None else _search)(merged, task.for_groups(groups, base))
+    splits = task.slack is None and any(components(merged.size, merged.positive))
+    inner = (optimise if splits else _search)(merged, task.for_groups(groups, base))
     return replace(
         inner,
         labels=lifted(inner.labels, groups),

@@ -3,7 +3,8 @@
 import heapq
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from itertools import combinations, count
+from itertools import combinations, count, takewhile
+from operator import itemgetter
 
 from exactcd.core.partition import Labels, blocks_of, canonical
 from exactcd.core.problem import Problem, Volumes, summed
@@ -67,7 +68,13 @@ def _best_first(
         labels = canonical(label if node in moved else old for node, old in enumerate(before))
         if labels not in found and posed.allows(labels):
             found[labels] = -loss
-            for change, nodes, label in changes(labels):
+            # Changes give different partitions, and each `apart` pair rules out two of them at most.
+            in_time = takewhile(
+                lambda _: not task.deadline.flag[0], changes(labels) if len(found) < wanted else ()
+            )
+            for change, nodes, label in heapq.nlargest(
+                wanted + 2 * len(posed.apart), in_time, key=itemgetter(0)
+            ):
                 heapq.heappush(heap, (loss - change, next(tick), labels, nodes, label))
     return sorted(((gain, labels) for labels, gain in found.items()), key=lambda entry: (-entry[0], entry[1]))
 

@@ -66,7 +66,7 @@ class _ShrinkingGraph:
             if 3 * pull > 2 * strength and self._margin(i, j, 0, 1) >= least:
                 return i, j, 0, 1
             other = self.rows[j]
-            if not len(row) <= len(other) <= len(row) + 1 or len(row.keys() & other.keys()) < len(other) - 2:
+            if not 0 <= len(other) - len(row) <= 1 or len(row.keys() & other.keys()) < len(other) - 2:
                 continue
             common = gcd(strength, self.strength[j])
             p, q = strength // common, self.strength[j] // common

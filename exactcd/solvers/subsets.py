@@ -140,7 +140,7 @@ class _Tables:
             floor = floor if isinstance(self.inside, list) else max(floor, -(2 << HEADROOM_BITS))
             blocks = self.run(blocks_reaching)(self.inside, self.levels[self._below(level)], subset, floor)
         for block in blocks:
-            if self.limited or self._connected(block):
+            if self.task.max_communities is not None or self._connected(block):
                 exact = (
                     self.problem.block_gain(self._members(block)) if self.shift else int(self.inside[block])
                 )

@@ -30,11 +30,10 @@ def connected_optima(problem: Problem, outcome: Outcome, deadline: Deadline) -> 
     found = set(waiting)
     while waiting and len(found) < MAX_LISTED and not deadline.expired():
         labels = waiting.pop()
-        blocks = blocks_of(labels)
-        gains = [problem.block_gain(block) for block in blocks]
+        between = problem.contracted(labels)
         # Positive and negative pairs between two communities can cancel, and then joining them is a tie.
         for first, second in {(labels[i], labels[j]) for i, j in problem.positive if labels[i] != labels[j]}:
-            if problem.block_gain(blocks[first] + blocks[second]) == gains[first] + gains[second]:
+            if not between.weight(first, second):
                 joined = canonical(first if label == second else label for label in labels)
                 if joined not in found:
                     found.add(joined)

@@ -9,6 +9,7 @@ import pytest
 
 import exactcd as cd
 from exactcd.checker import elimination, flows, objectives, steps
+from exactcd.checker.problem import Problem
 from exactcd.checker.reading import Rejected
 from exactcd.core.partition import all_partitions, components
 from tests.checker.forging import (
@@ -209,3 +210,15 @@ def test_exponentially_many_tied_covers(tmp_path):
     pricer = {"kind": "elimination", "order": list(range(300))}
     proof = {"kind": "columns", "unit": "1", "duals": [1] * 300, "threshold": -61, "pricer": pricer}
     assert_proves_exactly(certificate_of(tmp_path / "c.json", objective, tuple(range(300)), 240, proof), 240)
+
+
+def test_a_branch_takes_only_true_twins():
+    # Nodes 2 and 3 both hang between the hubs 0 and 1, while node 4 hangs on hub 0 alone.
+    rows = [{2: 1, 3: 1, 4: 1}, {2: 1, 3: 1}, {0: 1, 1: 1}, {0: 1, 1: 1}, {0: 1}]
+    problem = Problem(rows, [], [{}] * 5, [{}] * 5, 1)
+    leaves = {"together": {"kind": "subsets"}, "apart": {"kind": "subsets"}}
+    step = {"kind": "branch", "pair": [0, 2], "repulsion": "9", **leaves}
+    assert steps.bound(problem, {**step, "twins": [3]}) == 5
+    for stranger in (0, 1, 2, 4):
+        with pytest.raises(Rejected, match="no twin"):
+            steps.bound(problem, {**step, "twins": [stranger]})
