@@ -9,7 +9,7 @@ from exactcd.api.subjects import as_objective
 from tests.support import cases
 
 CASES = cases("reference")
-LARGEST = {"enumerate": 12, "subsets": 16, "columns": 28, "auto": 28}
+LARGEST = {"enumerate": 10, "subsets": 16, "columns": 28, "cuts": 28, "auto": 28}
 
 
 def objective_of(case):
@@ -36,6 +36,12 @@ def test_optimum_and_ties(method, case):
     assert (result.optima_count, result.count_is_exact) == (case["n_optimal"], True)
     assert len(set(result.ties.listed)) == case["n_optimal"]
     assert {objective.score(optimum) for optimum in result.optima} == {result.value}
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
+def test_ilp_reaches_the_optimum(case):
+    result = cd.solve(objective_of(case), method="ilp")
+    assert (result.status, result.value) == ("numerically-optimal", Fraction(case["optimum"]))
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
