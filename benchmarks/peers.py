@@ -53,7 +53,7 @@ class Posed:
 
 
 def highs(posed: Posed, *, lazy: bool) -> Labels | None:
-    """With `lazy`, solve the relaxation and then the integer programme, adding only rows that are violated."""
+    """With `lazy`, solve the relaxation and then the integer programme, adding only violated rows."""
     import highspy
 
     model, count, triangles = highspy.Highs(), len(posed.costs), posed.triangles()
@@ -62,17 +62,17 @@ def highs(posed: Posed, *, lazy: bool) -> Labels | None:
     everything = np.arange(count, dtype=np.int32)
     model.addVars(count, np.zeros(count), np.ones(count))
     model.changeColsCost(count, everything, -posed.costs)
-    random, rows, integer = np.random.default_rng(0), triangles[:0] if lazy else triangles, False
+    random, rows, relaxed = np.random.default_rng(0), triangles[:0] if lazy else triangles, False
     while True:
         starts = np.arange(0, rows.size, 3, dtype=np.int32)
         bounds = np.full(len(rows), -np.inf), np.ones(len(rows))
         model.addRows(
             len(rows), *bounds, rows.size, starts, rows.ravel(), np.tile([1.0, 1.0, -1.0], len(rows))
         )
-        if not len(rows) and model.getNumRow() and not integer or not lazy:
+        if not lazy or (relaxed and not len(rows)):
             model.changeColsIntegrality(count, everything, np.ones(count, np.uint8))
-            integer = True
         model.run()
+        relaxed = True
         if model.getModelStatus() != highspy.HighsModelStatus.kOptimal:
             return None
         x = np.array(model.getSolution().col_value)

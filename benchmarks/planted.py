@@ -1,4 +1,4 @@
-"""Where each solver stops, on seeded planted-partition multiplexes: python -m benchmarks.planted --plot FILE"""
+"""Where each solver stops, on planted-partition multiplexes: python -m benchmarks.planted --plot FILE"""
 
 import argparse
 import random

@@ -20,7 +20,7 @@ REPEAT_BELOW_SECONDS = 1.0
 
 
 def ours(build: Any, **options: Any) -> tuple[float, cd.Result]:
-    """Return the seconds of a whole solve; the median over five seeds if it is quick. `build` makes the objective."""
+    """Time a whole solve of what `build` makes; if it is quick, take the median of five seeds."""
     results = [cd.solve(build(), **options)]
     if results[0].seconds < REPEAT_BELOW_SECONDS:
         results += [cd.solve(build(), seed=seed, **options) for seed in range(1, 5)]

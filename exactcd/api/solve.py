@@ -129,22 +129,25 @@ class _Job:
     latest: list[Fraction] = field(default_factory=list)  # the value and the bound so far
 
     def run(self) -> _Answer:
-        objective = self._settled()
+        objective, deadline = self._settled(), self.task.deadline
+        began = deadline.seconds
         posed = Constrained(objective.problem, self.constraints)
         problem = posed.problem()
 
         def report(gain: int, bound: int) -> None:
             self.latest = [problem.value(gain), problem.value(bound)]
 
-        task = replace(self.task.for_groups(posed.groups, 0), report=report)
-        if self.optima_wanted is None:
-            answer = _Answer(objective, posed, optimise(problem, task))
-        else:
-            answer = _Answer(objective, posed, *optimise_with_ties(problem, task, self.optima_wanted))
-        if self.top and answer.outcome.proved and posed.allows(answer.outcome.labels):
-            answer.ranked = best_partitions(
-                posed, answer.outcome, self.top, replace(task, report=lambda *_: None)
-            )
+        # On a large network, winding up and scoring the answer take about as long as posing the problem did.
+        with deadline.within(max(0.0, deadline.remaining - 2 * (deadline.seconds - began))) as share:
+            task = replace(self.task.for_groups(posed.groups, 0), report=report, deadline=share)
+            if self.optima_wanted is None:
+                answer = _Answer(objective, posed, optimise(problem, task))
+            else:
+                answer = _Answer(objective, posed, *optimise_with_ties(problem, task, self.optima_wanted))
+            if self.top and answer.outcome.proved and posed.allows(answer.outcome.labels):
+                answer.ranked = best_partitions(
+                    posed, answer.outcome, self.top, replace(task, report=lambda *_: None)
+                )
         return answer
 
     def _settled(self) -> Objective:

@@ -92,14 +92,10 @@ def status_line() -> Iterator[Callable[[str], None]]:
 @contextmanager
 def solve_progress() -> Iterator[Callable[[Progress], None]]:
     """Give the `progress` argument of `solve`."""
+
+    def text(state: Progress) -> str:
+        value, bound, gap = map(as_decimal, (state.value, state.upper_bound, state.upper_bound - state.value))
+        return f"{state.seconds:.0f} s  value {value}  bound {bound}  gap {gap}"
+
     with status_line() as show:
-        yield (
-            lambda state: (
-                None
-                if state.seconds < QUIET_SECONDS
-                else show(
-                    f"{state.seconds:.0f} s  value {as_decimal(state.value)}  bound {as_decimal(state.upper_bound)}  "
-                    f"gap {as_decimal(state.upper_bound - state.value)}"
-                )
-            )
-        )
+        yield lambda state: show(text(state)) if state.seconds >= QUIET_SECONDS else None

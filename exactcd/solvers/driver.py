@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from exactcd.core.deadline import setting_up
 from exactcd.core.errors import InputError, require_choice
-from exactcd.core.partition import components, lifted
+from exactcd.core.partition import community_count, components, lifted
 from exactcd.core.problem import Problem
 from exactcd.core.result import Ties
 from exactcd.solvers import enumeration, subsets
-from exactcd.solvers.parts import Parts
+from exactcd.solvers.parts import Parts, split_proof
 from exactcd.solvers.reductions import merges
 from exactcd.solvers.task import Outcome, Task, unsolved
 from exactcd.solvers.ties import all_ties, connected_optima
@@ -24,8 +24,10 @@ def optimise(problem: Problem, task: Task) -> Outcome:
     """Maximise the gain with the method that the task names."""
     if direct := _direct_method(problem, task):
         return direct(problem, task)
-    if task.slack is not None or task.max_communities is not None:
-        return _search(problem, task)  # the reductions keep only the optimum, and only the unlimited one
+    if task.slack is not None:
+        return _search(problem, task)  # the reductions keep only the optimum
+    if task.max_communities is not None:
+        return _solve_limited(problem, task, task.max_communities)
     return _solve_parts(problem, task).outcome()
 
 
@@ -76,6 +78,21 @@ def _direct_method(problem: Problem, task: Task) -> Callable[[Problem, Task], Ou
     return None
 
 
+def _solve_limited(problem: Problem, task: Task, limit: int) -> Outcome:
+    """The unlimited problem is far easier. Its bound holds here too, and its optimum may fit the limit."""
+    with task.deadline.within(task.deadline.remaining / 2) as share:
+        unlimited = replace(task, deadline=share, max_communities=None, report=lambda gain, bound: None)
+        free = _solve_parts(problem, unlimited).outcome()
+    # Below a split, the checker drops the limit as well.
+    free = replace(free, proof=split_proof([0] * problem.size, [free.proof]))
+    if community_count(free.labels) <= limit:
+        if free.proved:
+            return free
+        task = replace(task, starts=(*task.starts, free.labels))
+    limited = _search(problem, task)
+    return limited if limited.bound <= free.bound else replace(limited, bound=free.bound, proof=free.proof)
+
+
 def _solve_parts(problem: Problem, task: Task) -> Parts:
     parts = Parts(problem, components(problem.size, problem.positive), task)
     parts.solve(_shrink)
@@ -86,7 +103,8 @@ def _shrink(problem: Problem, task: Task) -> Outcome:
     """Merge what is provably together, and solve the rest."""
     if problem.size <= 2 or (task.method == "auto" and problem.size <= SMALL):
         return _search(problem, task)
-    groups, steps = merges(problem, task.deadline, keep_ties=task.slack is not None)
+    with task.deadline.within(task.deadline.remaining / 5) as share:
+        groups, steps = merges(problem, share, keep_ties=task.slack is not None)
     if not steps:
         return _search(problem, task)
     merged = problem.contracted(groups)

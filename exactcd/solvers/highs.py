@@ -39,9 +39,9 @@ class CoverProgramme:
     def add(self, values: Array, offsets: Array, rows: Array, entries: Array) -> None:
         """Add unbounded columns; column k has `entries` in rows[offsets[k]:offsets[k + 1]]."""
         count = len(values)
-        bounds = np.zeros(count), np.full(count, np.inf)
-        sparse = offsets[:-1].astype(np.int32), rows.astype(np.int32), entries
-        _checked(self._highs.addCols(count, -values, *bounds, len(rows), *sparse))
+        lower, upper = np.zeros(count), np.full(count, np.inf)
+        starts, rows = offsets[:-1].astype(np.int32), rows.astype(np.int32)
+        _checked(self._highs.addCols(count, -values, lower, upper, len(rows), starts, rows, entries))
 
     def change_first(self, values: Array, upper: Array) -> None:
         """Set the values and upper bounds of the first columns."""

@@ -56,7 +56,7 @@ def model(problem: Problem, deadline: Deadline) -> tuple[pulp.LpProblem, dict[Pa
 
 
 def solve(problem: Problem, task: Task) -> Outcome:
-    """Solve the programme with HiGHS. The bound that comes back is the exact but weak sum of positive pairs."""
+    """Solve the programme with HiGHS. The bound is the exact but weak sum of positive pairs."""
     if task.max_communities is not None:
         raise InputError("method 'ilp' cannot limit the number of communities; use --method auto")
     if not problem.positive:

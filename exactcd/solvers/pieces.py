@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 from exactcd.core.layer import Pair
-from exactcd.core.partition import Labels, blocks_of, canonical, from_blocks
+from exactcd.core.partition import Labels, blocks_of, canonical, community_count, from_blocks
 from exactcd.core.problem import Problem
 from exactcd.solvers.parts import Method, split_proof
 from exactcd.solvers.subproblem import Subproblem
@@ -38,20 +38,25 @@ class Pieces:
     def __init__(self, whole: Subproblem, solve: Method) -> None:
         self.whole, self.problem, self.solve = whole, whole.problem, solve
         groups = _first_pieces(self.problem, whole.labels)
-        self.pieces = {
-            number: _Piece(nodes, sum(part.positive.values()), {"kind": "positive"})
-            for number, (nodes, part) in enumerate(
-                zip(blocks_of(groups), self.problem.parts(groups), strict=True)
-            )
-        }
+        inside = [0] * community_count(groups)
         self.between: Counter[Pair] = Counter()
         for (i, j), weight in self.problem.positive.items():
-            if groups[i] != groups[j]:
+            if groups[i] == groups[j]:
+                inside[groups[i]] += weight
+            else:
                 self.between[min(groups[i], groups[j]), max(groups[i], groups[j])] += weight
+        blocks = enumerate(blocks_of(groups))
+        self.pieces = {
+            number: _Piece(nodes, inside[number], {"kind": "positive"}) for number, nodes in blocks
+        }
+        self.bound = sum(inside) + self.between.total()
+        self._sizes = whole.labels, Counter(whole.labels)
 
     def run(self) -> Iterator[float]:
         """Solve the first pieces and then ever larger ones, yielding the work of each batch."""
-        first = [(number,) for number in self.pieces]
+        first: list[tuple[int, ...]] = [
+            (number,) for number, piece in self.pieces.items() if len(piece.nodes) > 2
+        ]
         while not self.whole.closed and not self.whole.task.deadline.expired():
             batch, first = (first[:BATCH], first[BATCH:]) if first else (self._best_joins(), [])
             if not batch:
@@ -60,9 +65,10 @@ class Pieces:
             with ThreadPoolExecutor(min(BATCH, self.whole.task.threads)) as pool:
                 solved = list(pool.map(self._solved, pieces))
             for numbers, (piece, labels, _) in zip(batch, solved, strict=True):
+                self.bound -= self.pieces[numbers[0]].bound - piece.bound
                 self.pieces[numbers[0]] = piece
                 self._offer(piece.nodes, labels)
-            self._publish()
+            self.whole.bound_by(self.bound, self._proof)
             yield sum(work for _, _, work in solved)
 
     def _best_joins(self) -> list[tuple[int, ...]]:
@@ -83,7 +89,8 @@ class Pieces:
         for pair in [pair for pair in self.between if gone in pair]:
             other = sum(pair) - gone
             self.between[min(kept, other), max(kept, other)] += self.between.pop(pair)
-        return _union([self.pieces[kept], self.pieces.pop(gone)], inner)
+        self.pieces[kept] = _union([self.pieces[kept], self.pieces.pop(gone)], inner)
+        return self.pieces[kept]
 
     def _solved(self, piece: _Piece) -> tuple[_Piece, Labels, float]:
         size = len(piece.nodes)
@@ -96,19 +103,23 @@ class Pieces:
         return better, outcome.labels, outcome.work + 100 * size
 
     def _offer(self, nodes: list[int], labels: Labels) -> None:
-        """Try the piece's own best partition in place of the incumbent's."""
+        """Try a piece's best partition in place of the incumbent's, if no community reaches beyond it."""
         whole = self.whole
-        if whole.task.max_communities is None and labels != canonical(whole.labels[node] for node in nodes):
-            membership = list(whole.labels)
-            for node, label in zip(nodes, labels, strict=True):
-                membership[node] = -1 - label
-            changed = canonical(membership)
-            whole.offer(self.problem.gain(changed), changed)
+        present = [whole.labels[node] for node in nodes]
+        if whole.task.max_communities is not None or labels == canonical(present):
+            return
+        if self._sizes[0] is not whole.labels:
+            self._sizes = whole.labels, Counter(whole.labels)
+        if sum(self._sizes[1][label] for label in set(present)) == len(nodes):
+            part = self.problem.restricted(nodes)
+            if (change := part.gain(labels) - part.gain(canonical(present))) > 0:
+                replaced = {node: -1 - label for node, label in zip(nodes, labels, strict=True)}
+                whole.offer(
+                    whole.gain + change, canonical(replaced.get(*entry) for entry in enumerate(whole.labels))
+                )
 
-    def _publish(self) -> None:
-        pieces, between = list(self.pieces.values()), self.between.total()
-        bound = between + sum(piece.bound for piece in pieces)
-        self.whole.bound_by(bound, lambda: _union(pieces, between).proof or {})
+    def _proof(self) -> Proof:
+        return _union(list(self.pieces.values()), self.between.total()).proof or {}
 
 
 def _union(pieces: list[_Piece], between: int) -> _Piece:

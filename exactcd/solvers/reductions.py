@@ -22,7 +22,7 @@ Step = tuple[int, int, int, int]
 
 
 def merges(problem: Problem, deadline: Deadline, *, keep_ties: bool) -> tuple[Labels, list[Step]]:
-    """Return groups that some optimum, or with `keep_ties` every optimum, keeps whole, and the steps to them."""
+    """Return groups that some optimum keeps whole (with `keep_ties`, every one), and the steps to them."""
     graph = _ShrinkingGraph(problem)
     steps: list[Step] = []
     waiting, queued = deque(range(problem.size)), [True] * problem.size

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from exactcd.core.problem import Problem
+from exactcd.solvers import subsets
 from exactcd.solvers.columns.branching import explore
 from exactcd.solvers.columns.generation import Generation
 from exactcd.solvers.columns.recall import recall, remember
@@ -24,6 +25,8 @@ MAX_CUTS_NODES = 1_200
 
 HOPELESS_WORK = 20e6
 """What a problem that no method can close gets for its bound when there is no time limit, in microseconds."""
+
+MICROSECONDS_PER_SUBSET_STEP = 0.0004
 
 SMALL_GAP, WIDE_GAP = 2.5, 5.0
 """In mean positive weights: branch-and-cut closes the first quickly, and the second rarely."""
@@ -48,9 +51,9 @@ def solve(problem: Problem, task: Task, solve_piece: Method) -> Outcome:
         MAX_COLUMNS_NODES if plan.columns_fit else MAX_CUTS_NODES
     ):
         limit = min(limit, HOPELESS_WORK)
-    method, total = runners[0].method, 0.0
+    method, total = min(runners, key=lambda runner: runner.wait).method, 0.0
     while runners and not root.closed and total < limit and not task.deadline.expired():
-        ready = [runner for runner in runners if runner.wait <= total] or runners
+        ready = [runner for runner in runners if runner.wait <= total] or [min(runners, key=lambda r: r.wait)]
         runner = min(ready, key=lambda runner: runner.turn)
         if not runner.work:
             runner.turn = min((other.turn for other in ready if other.work), default=0.0)
@@ -90,6 +93,10 @@ class _Plan:
             cuts.wait = 4.0 * size**2 + 10_000
         runners = [columns] * (self.columns_fit and size <= MAX_COLUMNS_NODES)
         runners += [cuts] * (method != "columns" and size <= MAX_CUTS_NODES)
+        if method == "auto" and size <= subsets.MAX_NODES:
+            # Its cost is known beforehand, so it caps what the others may waste.
+            cost = MICROSECONDS_PER_SUBSET_STEP * 3**size * (self.task.max_communities or 1)
+            runners.insert(0, _Runner("subsets", self._subsets(), lambda: 1.0, wait=cost - 5_000))
         if size > LARGEST_SIZE:
             name = "cuts" if method == "cuts" or not self.problem.symmetric else "columns"
             runners.insert(0, _Runner(name, self._pieces(), lambda: 4.0))
@@ -111,6 +118,16 @@ class _Plan:
     def _cuts(self) -> Iterator[float]:
         self.tree = Tree(self.root, self.heuristic)
         yield from self.tree.run()
+
+    def _subsets(self) -> Iterator[float]:
+        outcome = subsets.solve(self.problem, self.task)
+        self.root.offer(outcome.gain, outcome.labels)
+        self.root.bound_by(outcome.bound, lambda: outcome.proof or {})
+        if outcome.near is not None:
+            self.root.finish(outcome.near)
+            if not outcome.near_is_whole:
+                self.root.highest_dropped = outcome.gain
+        yield 0.0
 
     def _pieces(self) -> Iterator[float]:
         yield from Pieces(self.root, self.solve_piece).run()

@@ -1,4 +1,4 @@
-"""The bookkeeping of a branch-and-bound search: the incumbent, the bounds, and the near-optimal partitions."""
+"""The bookkeeping of a branch-and-bound search: incumbent, bounds and near-optimal partitions."""
 
 from collections.abc import Callable, Iterable
 
@@ -70,7 +70,7 @@ class Subproblem:
             root.near[whole] = gain
 
     def finish(self, partitions: Iterable[Labels] = ()) -> None:
-        """Close this subproblem; with those kept before, `partitions` are its irreducible ones of interest."""
+        """Close this subproblem; `partitions` are its irreducible ones of interest not yet kept."""
         self.keep_near(partitions)
         self.finished = True
 

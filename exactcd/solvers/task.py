@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from itertools import count
 from typing import Any
 
 from exactcd.core.deadline import Deadline
@@ -41,12 +42,12 @@ class Task:
 
     def for_groups(self, groups: Labels, base: int) -> "Task":
         """Return this task for the problem whose nodes are the groups, and whose gains are `base` lower."""
-        leaders = [block[0] for block in blocks_of(groups)]
+        leaders = [block[0] for block in blocks_of(groups)] if self.starts else []
         return replace(
             self,
             starts=tuple(canonical(start[node] for node in leaders) for start in self.starts),
             report=lambda gain, bound: self.report(gain + base, bound + base),
-            origin=self._moved(dict(enumerate(groups)), len(groups)),
+            origin=self._moved(enumerate(groups), len(groups)),
         )
 
     def for_part(self, nodes: list[int], size: int, report: Callable[[int, int], None]) -> "Task":
@@ -55,13 +56,14 @@ class Task:
             self,
             starts=tuple(canonical(start[node] for node in nodes) for start in self.starts),
             report=report,
-            origin=self._moved({node: place for place, node in enumerate(nodes)}, size),
+            origin=self._moved(zip(nodes, count()), size),
         )
 
-    def _moved(self, place: dict[int, int], size: int) -> tuple[int, ...]:
-        return (
-            () if self.memory is None else tuple(place.get(node, -1) for node in self.origin or range(size))
-        )
+    def _moved(self, places: Iterable[tuple[int, int]], size: int) -> tuple[int, ...]:
+        if self.memory is None:
+            return ()
+        place = dict(places)
+        return tuple(place.get(node, -1) for node in self.origin or range(size))
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,8 @@ MAX_DEPTH = 90
 
 def explore(node: Subproblem, generation: Generation, depth: int = 0) -> Iterator[float]:
     """Close the subproblem, unless time runs out. Pauses now and then, yielding the work since the last."""
+    if not node.problem.positive:
+        return node.finish([tuple(range(node.problem.size))])
     done = 0.0
     for _ in generation.run():
         yield generation.work - done
@@ -68,7 +70,7 @@ def _explore_child(
 
 
 def _branching_choice(problem: Problem, generation: Generation) -> tuple[int, list[int], bool] | None:
-    """Return a node, some interchangeable neighbours, and whether the master leans to keeping them with it."""
+    """Return a node, interchangeable neighbours of it, and whether the master leans to joining them."""
     support, amounts = generation.master.support()
     together: dict[Pair, float] = defaultdict(float)
     for block, amount in zip(support.as_lists(), amounts.tolist(), strict=True):

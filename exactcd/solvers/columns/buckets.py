@@ -27,7 +27,7 @@ COARSE = 27
 
 
 class Plan(NamedTuple):
-    """Bucket b eliminates node[b]. Bit p of a mask stands for its p-th scope node, and the next for itself."""
+    """Bucket b eliminates node[b]. A mask has a bit for each scope node, and then one for that node."""
 
     node: Array
     scope_at: Array
@@ -230,7 +230,7 @@ def _product(store: Store, entries: Array, count: int, around: Array, used: Arra
 
 @kernel
 def _node_value(plan: Plan, bucket: int, mask: int, alone: Array, around: Array) -> int:
-    """Return what the bucket's node adds to a set that has the volumes `around` and the scope nodes in `mask`."""
+    """Return what the bucket's node adds to a set with the volumes `around` and the scope nodes `mask`."""
     node = plan.node[bucket]
     value = alone[node]
     for place in range(plan.scope_at[bucket], plan.scope_at[bucket + 1]):

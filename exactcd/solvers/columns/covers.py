@@ -1,13 +1,15 @@
 """Exact covers of the nodes by listed columns, in Python integers."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from functools import reduce
 from operator import or_
 
 from exactcd.core.deadline import Deadline
 
 Cover = tuple[int, ...]
+Found = tuple[int, Cover] | None
+Search = Generator["Search", Found, Found]
 
 
 class TooHardError(Exception):
@@ -15,13 +17,13 @@ class TooHardError(Exception):
 
 
 class Covers:
-    """Each column has a non-negative loss; a cover's loss is their sum. Sets of columns are bitmasks."""
+    """A cover loses the sum of its columns' losses, none negative. Sets of columns are bitmasks."""
 
     def __init__(
         self, size: int, columns: list[tuple[int, list[int]]], steps: int, deadline: Deadline
     ) -> None:
         """`columns` holds (loss, members)."""
-        # In order of loss, the columns that a budget allows are a prefix, and a mask's lowest bit its cheapest.
+        # In order of loss, a budget allows a prefix of the columns, and a mask's lowest bit is its cheapest.
         columns = sorted(columns, key=lambda column: column[0])
         self.losses = [loss for loss, _ in columns]
         self.members = [members for _, members in columns]
@@ -36,7 +38,7 @@ class Covers:
         self._clashes: dict[int, int] = {}
         self._solved: dict[frozenset[int], tuple[int, Cover | None]] = {}
 
-    def best(self, budget: int) -> tuple[int, Cover] | None:
+    def best(self, budget: int) -> Found:
         """Return a cover of least loss, if that is within the budget."""
         return self._best(self.rows, budget)
 
@@ -69,34 +71,45 @@ class Covers:
             self.steps -= len(rows)
             yield column, frozenset([row & usable for row in rows if not row & bit])
 
-    def _best(self, rows: frozenset[int], budget: int) -> tuple[int, Cover] | None:
+    def _best(self, rows: frozenset[int], budget: int) -> Found:
+        """Run `_split` and `_branch`, which yield to each other: chains are too long for Python's stack."""
+        stack, answer = [self._split(rows, budget)], None
+        while stack:
+            try:
+                stack.append(stack[-1].send(answer))
+                answer = None
+            except StopIteration as finished:
+                stack.pop()
+                answer = finished.value
+        return answer
+
+    def _split(self, rows: frozenset[int], budget: int) -> Search:
         """A row is the mask of the usable columns that hold an uncovered node."""
         if self.steps < 0 or self.deadline.expired():
             raise TooHardError
         rows = self._affordable(rows, budget)
         if budget < 0 or 0 in rows:
             return None
-        total, cover = 0, ()
+        total, cover = 0, Cover()
         for part in _independent(rows):
-            found = self._best_connected(part, budget - total)
+            found = yield self._branch(part, budget - total)
             if found is None:
                 return None
             total, cover = total + found[0], cover + found[1]
         return total, cover
 
-    def _best_connected(self, rows: frozenset[int], budget: int) -> tuple[int, Cover] | None:
+    def _branch(self, rows: frozenset[int], budget: int) -> Search:
         # The memo holds the least loss with its cover, or a loss that no cover gets below.
-        least, cover = self._solved.get(rows) or (
-            max(self.losses[(r & -r).bit_length() - 1] for r in rows),
-            None,
-        )
+        if rows not in self._solved:
+            self._solved[rows] = max(self.losses[(row & -row).bit_length() - 1] for row in rows), None
+        least, cover = self._solved[rows]
         if cover is None and least <= budget:
             limit, floor = budget, least
             least = budget + 1
             for column, rest in self._choices(rows):
                 if self.losses[column] > limit or limit < floor:
                     break
-                if found := self._best(rest, limit - self.losses[column]):
+                if found := (yield self._split(rest, limit - self.losses[column])):
                     least, cover = found[0] + self.losses[column], (column, *found[1])
                     limit = least - 1
             self._solved[rows] = least, cover

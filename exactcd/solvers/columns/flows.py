@@ -82,9 +82,10 @@ class Flows(Pricer):
         """Search some subtrees for a while; keep what they list and leave, and return the gainful sets."""
 
         def call(subtrees: list[Subtree]) -> growth.Found:
-            prefixes = sets_of([decisions for _, decisions in subtrees])
-            limits = threshold, tolerance, VISITS_PER_SUBTREE, self.task.with_proof
-            return growth.search(self.model.tables, alone, self.order, *prefixes, *limits, self.stop)
+            at, prefixes = sets_of([decisions for _, decisions in subtrees])
+            limits = threshold, tolerance, VISITS_PER_SUBTREE
+            tables, with_tokens = self.model.tables, self.task.with_proof
+            return growth.search(tables, alone, self.order, at, prefixes, *limits, with_tokens, self.stop)
 
         if self.task.threads > 1 and len(calls) > 1 and len(self.model.tables.head) > 400:
             with ThreadPoolExecutor(self.task.threads) as pool:

@@ -46,7 +46,7 @@ class Work(NamedTuple):
 
 @kernel
 def _survey(tables: Tables, alone: Array, work: Work, decided: int) -> tuple[int, int, int]:
-    """Mark the live nodes and set their loads at tangent 0; return (the set's gain, their number, their arcs)."""
+    """Mark the live nodes and set their loads at tangent 0; return (the set's gain, nodes, arcs)."""
     start, head, _, pull, volume = tables
     state, trail, live, held, load, total = work[:6]
     twice, count, arcs = 0, 0, 0
@@ -253,10 +253,10 @@ def _prepare(tables: Tables) -> Work:
     for arc in range(len(held)):
         held[arc] = (max(tables.pull[arc], 0) + (arc < tables.reverse[arc])) // 2
     nodes, sums, atoms = np.zeros((4, size + 1), np.int64), np.zeros((2, width), np.int64), 7 + 4 * width
-    return Work(
-        np.empty(size, np.int8), nodes[0], nodes[1], held, nodes[2], sums[0], sums[1], np.full(size, -1), nodes[3],
-        np.zeros((atoms, size), np.bool_), np.zeros((atoms, width)), np.zeros(atoms), np.zeros(atoms), np.zeros(size),
-    )  # fmt: skip
+    state, rank, holds = np.empty(size, np.int8), np.full(size, -1), np.zeros((atoms, size), np.bool_)
+    bulk, worth, mix, share = np.zeros((atoms, width)), np.zeros(atoms), np.zeros(atoms), np.zeros(size)
+    trail, live, load, queue = nodes[0], nodes[1], nodes[2], nodes[3]
+    return Work(state, trail, live, held, load, sums[0], sums[1], rank, queue, holds, bulk, worth, mix, share)
 
 
 @kernel

@@ -27,7 +27,7 @@ def _fill_in(rows: Array, degree: Array, node: int, widest: int, mark: Array) ->
 
 @kernel
 def least_fill(start: Array, head: Array, widest: int, noise: Array) -> tuple[Array, Array, Array]:
-    """Return (order, offsets, scopes): each node with its neighbours when eliminated, which then form a clique.
+    """Return (order, offsets, scopes): each node with the neighbours that it has when eliminated.
 
     The order is cut short if some node would have more than `widest` neighbours. `noise` breaks ties.
     """
@@ -50,7 +50,7 @@ def least_fill(start: Array, head: Array, widest: int, noise: Array) -> tuple[Ar
             break
         for k in range(degree[node]):
             near, kept = rows[node, k], 0
-            scopes.append(np.int64(near))
+            scopes.append(near)
             for j in range(degree[near]):
                 if rows[near, j] != node:
                     rows[near, kept], mark[rows[near, j]], kept = rows[near, j], 1, kept + 1

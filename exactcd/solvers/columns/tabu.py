@@ -33,7 +33,7 @@ def shares(tables: Tables, own: Array, offsets: Array, members: Array) -> Array:
 def search(
     tables: Tables, alone: Array, offsets: Array, members: Array, steps: int, least: int, seed: int
 ) -> tuple[Array, Array]:
-    """From each given set, flip the best node that is not tabu; return the best sets that gain over `least`."""
+    """From each set, keep flipping the best node that is not tabu; return the best sets above `least`."""
     np.random.seed(seed)
     start, head, _, pull, volume = tables
     size, width = volume.shape

@@ -11,7 +11,6 @@ from exactcd.solvers.cuts.judging import FREE
 from exactcd.solvers.cuts.rows import Matrix
 from exactcd.solvers.graph import Array
 
-
 PASSES = 2
 """Passes over the rows for each move of the centre."""
 

@@ -13,7 +13,7 @@ FREE, APART, TOGETHER = -1, 0, 1
 def judge(weights: Array, state: Array, matrix: Matrix, multipliers: Array, target: int) -> tuple[int, int]:
     """Return the bound and how many pairs it fixes in `state`: those whose other value cannot beat `target`.
 
-    Needs multipliers >= 0, and the absolute weights and each multiplier times its row's length to sum below 2**61.
+    Needs multipliers >= 0, and Σ |weight| + Σ multiplier * (its row's length) below 2**61.
     """
     bounds, variables, right, pairs = matrix
     size, reduced, bound, fixed = len(state), weights.ravel().copy(), 0, 0

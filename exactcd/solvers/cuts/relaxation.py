@@ -1,6 +1,5 @@
 """The relaxation at one node of the tree: its rows, its point, and the best multipliers so far."""
 
-import os
 from copy import copy
 from typing import NamedTuple
 
@@ -14,12 +13,12 @@ from exactcd.solvers.cuts.weights import Weights
 from exactcd.solvers.graph import Array
 from exactcd.solvers.task import Task
 
-E = lambda name, default: type(default)(os.environ.get(name, default))
 # Weights in this module are in mean positive weights.
-STEP, STEP_FLOOR = E("STEP", 3.0), E("FLOOR", 0.05)
+STEP, STEP_FLOOR = 3.0, 0.05
 """A variable's proximal step is STEP / (|weight| + STEP_FLOOR)."""
-LEAST_VIOLATION = E("LEAST", 0.01)
-MOST_SWEEPS = E("SWEEPS", 40)
+LEAST_VIOLATION = 0.01
+FEWEST_SWEEPS, MOST_SWEEPS = 15, 50
+SIDES_TRIES = 300
 PLAIN_ROUNDS = 6
 """Paths alone are enough for many problems, and much cheaper, so the other rows wait this long."""
 NUDGE = 2e-3
@@ -80,14 +79,16 @@ class Relaxation:
             pursued = weight + NUDGE * self.weights.deciding.ravel()[pairs] * (
                 1 - 2.0 * self.nudged_from.ravel()[pairs]
             )
-        sweeps = min(MOST_SWEEPS, 2 + self.rounds)
+        # Sweeping about as long as separation takes, which grows with the pairs, balances the two.
+        balanced = 35 * size * size // (1 + len(matrix.variables))
+        sweeps = min(max(FEWEST_SWEEPS, balanced), MOST_SWEEPS, 2 + self.rounds)
         stop = np.frombuffer(self.task.deadline.flag, np.uint8)
         estimate = ascent.sweep(matrix, pursued, weight, step, x, values, sweeps, stop)
         estimate += ascent.scatter(floats, state, pairs, x, self.x)
         self.latest = Multipliers(estimate, rows, matrix, values)
         if estimate < self.best.estimate:
             self.best = self.latest
-        self.work += 100 + 0.003 * sweeps * len(matrix.variables) + 0.08 * size * size
+        self.work += 100 + 0.003 * sweeps * len(matrix.variables) + 0.08 * size * size + 8 * size
 
     def _separated(self) -> tuple[Rows, Array]:
         size, x, limit = self.weights.size, self.x, self.task.max_communities
@@ -97,7 +98,7 @@ class Relaxation:
         offsets, nodes = separation.paths(x, *self._arcs, matters, LEAST_VIOLATION, seed)
         found = [Rows(offsets, nodes, np.full(len(offsets) - 1, PATH))]
         if self.rounds > PLAIN_ROUNDS:
-            found.append(Rows(*separation.sides(x, E("TRIES", 4) * size, 0.1, seed)))
+            found.append(Rows(*separation.sides(x, SIDES_TRIES + size // 4, 0.1, seed)))
         if limit:
             fewest = np.array(
                 [fewest_together(count, limit) for count in range(min(size, 2 * limit + 1) + 1)]
@@ -122,11 +123,7 @@ class Relaxation:
             np.bincount(leader, (np.abs(weights.floats) * doubt * (state == FREE)).sum(axis=1))[leader] + 1e-9
         )
         merit = np.where(
-            state == FREE,
-            doubt ** E("DP", 1.0)
-            * np.outer(stake, stake) ** E("SP", 0.5)
-            * (1 + E("DB", 0.0) * weights.deciding),
-            -1.0,
+            state == FREE, doubt * np.outer(stake, stake) ** 0.4 * (1 + 5 * weights.deciding), -1.0
         )
         i, j = divmod(int(merit.argmax()), weights.size)
         return min(i, j), max(i, j)

@@ -16,7 +16,7 @@ PATH, CLIQUE = 0, -1
 
 
 class Rows(NamedTuple):
-    """Row r is on nodes[offsets[r]:offsets[r + 1]]. Its shape is PATH, CLIQUE, or the size of the first side."""
+    """Row r is on nodes[offsets[r]:offsets[r + 1]]. Its shape is PATH, CLIQUE, or its first side's size."""
 
     offsets: Array
     nodes: Array

@@ -1,4 +1,4 @@
-"""Kernels that find rows which the relaxation violates. They only suggest: every row is valid as it stands."""
+"""Kernels that find rows which the relaxation violates. Every row is valid, however it was found."""
 
 import heapq
 

@@ -1,4 +1,4 @@
-"""The `cuts` method: a tree of relaxations, each closed by an exact bound or by fixing every deciding pair."""
+"""The `cuts` method: a tree of relaxations, closed by exact bounds or by fixing the deciding pairs."""
 
 import heapq
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from exactcd.core.numbers import as_text
 from exactcd.core.partition import Labels, community_count, components
 from exactcd.solvers.cuts import judging
 from exactcd.solvers.cuts.judging import APART, FREE, TOGETHER
-from exactcd.solvers.cuts.relaxation import E, Multipliers, Relaxation
+from exactcd.solvers.cuts.relaxation import Multipliers, Relaxation
 from exactcd.solvers.cuts.rows import NO_ROWS, Rows
 from exactcd.solvers.cuts.weights import Weights
 from exactcd.solvers.graph import Array
@@ -24,6 +24,9 @@ from exactcd.solvers.task import Proof
 
 NEAR_GAP = 0.05
 """The gap, in mean positive weights, below which fixing may settle a node."""
+
+ROOT_STALL, STALL = (10, 0.03), (3, 0.15)
+"""A node is branched on once so many rounds have not taken that share off its gap."""
 
 BEST_FIRST_ENTRIES = 30_000_000
 """Once the open nodes hold this many matrix entries, the search goes depth first, which needs no more."""
@@ -108,7 +111,7 @@ class Tree:
         """Improve a node's relaxation until that closes the node or stalls."""
         relaxation = node.relaxation
         assert relaxation is not None
-        patience, wanted = (E("RP", 10), E("RW", 0.03)) if node is self.root else (E("NP", 3), E("NW", 0.15))
+        patience, wanted = ROOT_STALL if node is self.root else STALL
         gaps: list[float] = []
         while not self.task.deadline.expired() and node.bound > self._level:
             before = relaxation.work
@@ -135,11 +138,11 @@ class Tree:
         return bool(self._level - self.weights.scale.down(self.whole.gain) < 1e-3 * self.weights.mean)
 
     def _judge(self, node: _Node, suggested: Multipliers) -> None:
-        """Bound a node exactly. If that closes it or beats its last bound, keep the multipliers and their fixings."""
+        """Bound a node exactly. If that closes it or is its best, keep the multipliers and fixings."""
         assert node.relaxation is not None
         amounts = suggested.values * self.weights.mean
         lengths = np.diff(suggested.matrix.bounds[::2].astype(np.int64))
-        # Any non-negative multipliers are valid, so dropping wild ones is safe; the margin dwarfs the float error.
+        # Any non-negative multipliers are valid, so wild ones can go. The margin dwarfs the sum's error.
         usable = (amounts >= 0).all() and (amounts * lengths).sum() < HEADROOM
         multipliers = (amounts if usable else np.zeros(len(amounts))).astype(np.int64)
         state = node.relaxation.state.copy()
