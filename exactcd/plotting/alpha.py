@@ -177,5 +177,5 @@ def scattered(
     at = f" at ({', '.join(f'{float(share):.3g}' for share in best)})" if len(best) <= 3 else ""
     star = {"ms": 9, "mfc": "white", "mec": "black", "mew": 0.7, "clip_on": False, "zorder": 4}
     entries += ax.plot(*spots[best], "*", label=f"greatest: {values[best]:.4g}{at}", **star)
-    legend_above(ax, entries, 2)
+    legend_above(ax, entries, 1 if len(best) == 3 else 2)
     return ax

@@ -79,7 +79,8 @@ def shown(label: object) -> str:
 
 def layer_title(name: str) -> str:
     """Return a layer's name, which needs the word if it is only a number."""
-    return f"layer {shown(name)}" if name.isdecimal() else shown(name)
+    short = name.partition(" (")[0] if len(name) > LONGEST_LABEL else name
+    return f"layer {shown(name)}" if name.isdecimal() else shown(short or name)
 
 
 def line_style(position: int) -> dict[str, Any]:

@@ -90,6 +90,13 @@ def test_directed_layers(seed):
     assert_is_arc_envelope(cd.map(network, alpha="all"), parabolas(cd.EarlyFusion, network))
 
 
+def test_branch_and_cut_takes_the_corners_off_the_arc():
+    network = random_multiplex(random.Random(4), 6, 2, density=0.4)
+    found = cd.map(network, alpha="all", method="cuts")
+    assert len(found.regions) > 1
+    assert_is_arc_envelope(found, parabolas(cd.EarlyFusion, network))
+
+
 @pytest.mark.parametrize("name", ["fusion-a", "fusion-b", "fusion-c"])
 def test_the_toys_under_late_fusion_and_on_part_of_the_range(name):
     toy = cd.toy(name)
