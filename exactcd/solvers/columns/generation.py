@@ -11,7 +11,7 @@ from exactcd.solvers.columns.closing import Closing
 from exactcd.solvers.columns.covers import TooHardError
 from exactcd.solvers.columns.flows import Flows
 from exactcd.solvers.columns.master import Master
-from exactcd.solvers.columns.model import Model, Sets, chosen, joined, sets_of
+from exactcd.solvers.columns.model import NO_SETS, Model, Sets, chosen, joined, sets_of
 from exactcd.solvers.columns.pricing import Listing, Priced
 from exactcd.solvers.columns.race import Race
 from exactcd.solvers.graph import Array
@@ -35,6 +35,7 @@ QUICK_WORK, SIDE_SHARE = 200_000.0, 0.15
 FIRST_SURCHARGE, LEAST_SURCHARGE = 0.15, 0.002
 """How much a rough bound adds, as a share of all attractions."""
 
+DEEP_SHARE = 0.2
 TABU_STEPS, TABU_STARTS, TABU_SINGLES = 30, 150, 30
 
 
@@ -54,7 +55,7 @@ class Generation:
             0.0,
             False,
         )
-        self._heuristic_work, self._next_rounding = 0.0, 0
+        self._heuristic_work, self._last_pass, self._next_rounding = 0.0, 0.0, 0
         self._centre_on_incumbent()
 
     @property
@@ -105,6 +106,8 @@ class Generation:
             if master.add(self._tabu_sets(duals, support)):
                 master.add((self._side_pass(duals) or Priced()).gainful)
                 continue
+            if master.add(self._deep_tabu_sets(duals)):
+                continue
             narrow = self._gap() < NARROW_GAP
             priced = yield from self._price(duals, self.model.scale.level(node.target) if narrow else None)
             if master.add(priced.gainful) or node.closed:
@@ -129,11 +132,13 @@ class Generation:
 
     def _price(self, duals: Array, level: int | None) -> Generator[None, None, Priced]:
         """Run an exact pass, with rough ones on the side while it lasts."""
+        before = self.race.work
         while (priced := self._use(self.race.price(duals, self.tolerance, level))) is None:
             if self.task.deadline.expired():
                 return Priced()
             self._rough_pass(duals)
             yield
+        self._last_pass = max(self._last_pass, self.race.work - before)
         return priced
 
     def _side_pass(self, duals: Array) -> Priced | None:
@@ -180,11 +185,31 @@ class Generation:
     def _tabu_sets(self, duals: Array, support: Sets) -> Sets:
         singles = self.random.permutation(self.model.size)[: min(TABU_SINGLES, 4 + self.model.size // 6)]
         larger = np.flatnonzero(np.diff(support.offsets) > 1)[:TABU_STARTS]
-        starts = joined(chosen(support, larger), Sets(np.arange(len(singles) + 1), singles))
+        return self._tabu(
+            duals, joined(chosen(support, larger), Sets(np.arange(len(singles) + 1), singles)), TABU_STEPS
+        )
+
+    def _deep_tabu_sets(self, duals: Array) -> Sets:
+        """Before an exact pass that may be as costly as an earlier one, search from random mixtures of the columns."""
+        columns, found = self.master.sets, NO_SETS
+        until = self._heuristic_work + DEEP_SHARE * self._last_pass - 2_000
+        while self._heuristic_work < until and found.number < 10 and not self.task.deadline.expired():
+            sizes = np.diff(columns.offsets)
+            pairs = chosen(columns, self.random.choice(columns.number, 40, p=sizes / sizes.sum())).as_lists()
+            starts = []
+            for first, second in zip(pairs[::2], pairs[1::2], strict=True):
+                pool = np.union1d(first, second) if self.random.random() < 0.5 else np.array(first)
+                starts.append(
+                    self.random.permutation(pool)[: 1 + int(self.random.random() * len(pool))].tolist()
+                )
+            found = joined(found, self._tabu(duals, sets_of(starts), 3 * TABU_STEPS))
+        return found
+
+    def _tabu(self, duals: Array, starts: Sets, steps: int) -> Sets:
+        self._heuristic_work += 300 + 0.5 * (len(starts.members) + steps * starts.number)
         seed = int(self.random.integers(2**32))
-        self._heuristic_work += 300 + 0.5 * (len(starts.members) + TABU_STEPS * starts.number)
         return Sets(
-            *tabu.search(self.model.tables, self.model.own - duals, *starts, TABU_STEPS, self.tolerance, seed)
+            *tabu.search(self.model.tables, self.model.own - duals, *starts, steps, self.tolerance, seed)
         )
 
     def _close(self, listing: Listing) -> None:
