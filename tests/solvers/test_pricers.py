@@ -24,7 +24,7 @@ def model_of(seed):
 
 
 def connected_sets(model):
-    """Each set that positive attractions connect, with its exact gain in the model's fixed point, rounded up."""
+    """Each set that positive attractions connect, with its gain in the fixed point, rounded up."""
     problem = model.problem
     links = [pair for pair, pull in problem.attraction.items() if pull > 0]
     sets = (block for count in range(model.size) for block in combinations(range(model.size), count + 1))
@@ -97,3 +97,8 @@ def test_covers_match_brute_force(seed):
         assert (best and best[0]) == (expected[0][0] if expected else None)
         found = [sorted(tuple(covers.members[column]) for column in cover) for cover in covers.within(budget)]
         assert sorted(found) == sorted(cover for _, cover in expected)
+
+
+def test_a_cover_may_be_a_chain_too_long_for_recursion():
+    pairs = [(1, [node, node + 1]) for node in range(1_099)]
+    assert Covers(1_100, pairs, 10**8, Deadline()).best(1_100)[0] == 550

@@ -12,7 +12,7 @@ import exactcd as cd
 from exactcd.core.deadline import Deadline
 from exactcd.core.partition import blocks_of, canonical
 from exactcd.solvers import driver, enumeration, pieces, strategy, subproblem, subsets
-from exactcd.solvers.columns import closing, elimination, flows, race
+from exactcd.solvers.columns import branching, closing, elimination, flows, race
 from exactcd.solvers.cuts import tree
 from exactcd.solvers.cuts.relaxation import Relaxation
 from exactcd.solvers.driver import optimise, optimise_with_ties
@@ -162,6 +162,20 @@ def test_a_stopped_search_claims_nothing_false(setting, seed, monkeypatch):
             assert set(ties.listed) <= set(tied)
             assert ties.count == len(tied) if ties.count_is_exact else ties.count <= len(tied)
     assert unfinished
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_branch_left_open_withholds_the_list(seed, monkeypatch):
+    problem, scored = hard(seed)
+    slack = int(1 / problem.unit)
+    within = [labels for gain, labels in scored if gain >= scored[0][0] - slack]
+    needed = {labels for labels in within if is_irreducible(problem, labels)}
+    short_listings(monkeypatch)
+    for depth in range(5):
+        monkeypatch.setattr(branching, "MAX_DEPTH", depth)
+        outcome = search(problem, method="columns", slack=slack)
+        assert outcome.gain <= scored[0][0] <= outcome.bound
+        assert outcome.near is None or needed <= set(outcome.near)
 
 
 @pytest.mark.parametrize("method", ["enumerate", "subsets", "columns", "cuts"])
