@@ -27,7 +27,9 @@ def best_partitions(
     above that, and every other one is reached from those by mergers that gain nothing.
     """
     problem = posed.problem()
-    known = _best_first(posed, [optimum.labels], lambda labels: _moves(problem, labels), wanted, task)
+    known = _best_first(
+        posed, [optimum.labels], lambda labels: _moves(problem, labels, task.max_communities), wanted, task
+    )
     while not task.deadline.expired():
         slack = optimum.gain - known[-1][0] - 1 if len(known) == wanted else problem.spread
         if slack < 0:
@@ -68,12 +70,12 @@ def _best_first(
         labels = canonical(label if node in moved else old for node, old in enumerate(before))
         if labels not in found and posed.allows(labels):
             found[labels] = -loss
-            # Changes give different partitions, and each `apart` pair rules out two of them at most.
+            # Only the best can matter. Each `apart` pair rules out one merger, and up to two moves.
             in_time = takewhile(
                 lambda _: not task.deadline.flag[0], changes(labels) if len(found) < wanted else ()
             )
             for change, nodes, label in heapq.nlargest(
-                wanted + 2 * len(posed.apart), in_time, key=itemgetter(0)
+                wanted + 3 * len(posed.apart), in_time, key=itemgetter(0)
             ):
                 heapq.heappush(heap, (loss - change, next(tick), labels, nodes, label))
     return sorted(((gain, labels) for labels, gain in found.items()), key=lambda entry: (-entry[0], entry[1]))
@@ -100,16 +102,17 @@ def _mergers(problem: Problem, labels: Labels) -> Iterator[Change]:
             yield change, state.blocks[second], first
 
 
-def _moves(problem: Problem, labels: Labels) -> Iterator[Change]:
-    """Yield those mergers, and each node's moves to a neighbour's community or to one of its own."""
+def _moves(problem: Problem, labels: Labels, limit: int | None) -> Iterator[Change]:
+    """Yield those mergers, and moves of one node: to a neighbour's community, or any under a limit, or out."""
     yield from _mergers(problem, labels)
     state = _Communities(problem, labels)
+    communities = len(state.blocks)
     for node, own in enumerate(labels):
         out, into = problem.out[node], problem.into[node]
-        attach = {own: 2 * problem.penalty(out, into)}
+        attach = dict.fromkeys(range(communities if limit else 0), 0) | {own: 2 * problem.penalty(out, into)}
         for other, pull in problem.neighbours[node].items():
             attach[labels[other]] = attach.get(labels[other], 0) + pull
         worth = {label: pull - state.repulsion(out, into, label) for label, pull in attach.items()}
-        for label, gain in (*worth.items(), (-1, 0)):
-            if label != own:
-                yield gain - worth[own], [node], label
+        if communities != limit and len(state.blocks[own]) > 1:
+            worth[-1] = 0
+        yield from ((gain - worth[own], [node], label) for label, gain in worth.items() if label != own)

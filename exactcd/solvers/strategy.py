@@ -80,6 +80,7 @@ class _Plan:
         self.columns_fit = problem.symmetric and task.max_communities is None and task.method != "cuts"
         self.generation: Generation | None = None
         self.tree: Tree | None = None
+        self.pieces: Pieces | None = None
 
     def runners(self) -> list[_Runner]:
         size, method = self.problem.size, self.task.method
@@ -99,7 +100,7 @@ class _Plan:
             runners.insert(0, _Runner("subsets", self._subsets(), lambda: 1.0, wait=cost - 5_000))
         if size > LARGEST_SIZE:
             name = "cuts" if method == "cuts" or not self.problem.symmetric else "columns"
-            runners.insert(0, _Runner(name, self._pieces(), lambda: 4.0))
+            runners.insert(0, _Runner(name, self._pieces(), self._pieces_share))
         return runners
 
     def _cuts_share(self) -> float:
@@ -109,6 +110,14 @@ class _Plan:
         if not self.tree.branched:
             return 1.0
         return 4.0 if self.tree.gap < SMALL_GAP else 1.0 if self.tree.gap < WIDE_GAP else 0.1
+
+    def _pieces_share(self) -> float:
+        """Pieces seldom close a problem, so they fall back once their bound is good or another is better."""
+        assert self.pieces is not None
+        useful = (
+            self.pieces.bound <= self.root.bound and 100 * (self.root.bound - self.root.gain) > self.root.gain
+        )
+        return 2.0 if useful else 0.05
 
     def _columns(self) -> Iterator[float]:
         self.generation = Generation(self.root, self.heuristic)
@@ -130,4 +139,5 @@ class _Plan:
         yield 0.0
 
     def _pieces(self) -> Iterator[float]:
-        yield from Pieces(self.root, self.solve_piece).run()
+        self.pieces = Pieces(self.root, self.solve_piece)
+        yield from self.pieces.run()

@@ -77,9 +77,9 @@ class Subproblem:
     def outcome(self, method: str) -> Outcome:
         """Return what is known of the whole problem."""
         near = None
-        if self.task.slack is not None and self.closed:
+        if self.task.slack is not None and self.gain >= self.bound:
             near = [labels for labels, gain in self.near.items() if gain > self.target]
-        whole = self.highest_dropped is None or self.highest_dropped <= self.target
+        whole = self.closed and (self.highest_dropped is None or self.highest_dropped <= self.target)
         return Outcome(
             self.labels,
             self.gain,

@@ -70,7 +70,7 @@ class Task:
 class Outcome:
     """A partition, its gain, and an exact upper bound on every gain.
 
-    `near` answers `Task.slack`, and is None if the method did not finish. It holds every *irreducible*
+    `near` answers `Task.slack`, and may be None if the method did not finish. It holds every *irreducible*
     partition within the slack, one in which splitting any community would lose gain, and may hold others
     within it. All the rest are mergers of these. Under `max_communities` it holds all of them.
     """
@@ -81,7 +81,7 @@ class Outcome:
     method: str
     proof: Proof | None = None
     near: list[Labels] | None = None
-    near_is_whole: bool = True  # False if `near` stopped at MAX_LISTED
+    near_is_whole: bool = True  # False if `near` stopped at MAX_LISTED, or when time ran out
     floats_say_optimal: bool = False
     work: float = 0.0
 

@@ -34,7 +34,7 @@ class Covers:
         self.holders = [int.from_bytes(mask, "little") for mask in holders]
         # Nodes that lie in the same columns are one constraint.
         self.rows = frozenset(self.holders)
-        self.steps, self.deadline = steps, deadline
+        self.steps, self._allowed, self.deadline = steps, steps, deadline
         self._clashes: dict[int, int] = {}
         self._solved: dict[frozenset[int], tuple[int, Cover | None]] = {}
 
@@ -48,6 +48,7 @@ class Covers:
         while stack:
             rows, left, taken = stack.pop()
             if not rows:
+                self.steps = self._allowed  # listing ties is progress, however many there are
                 yield taken
                 continue
             for column, rest in self._choices(self._affordable(rows, left)):

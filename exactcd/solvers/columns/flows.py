@@ -26,10 +26,15 @@ Subtree = tuple[tuple[int, ...], list[int]]
 class Flows(Pricer):
     """The search is cut into subtrees, taken in fixed waves, so that threads change nothing but the time."""
 
-    def __init__(self, model: Model, task: Task) -> None:
+    def __init__(self, model: Model, task: Task, region: Array | None = None) -> None:
+        """A `region` confines the search to some nodes. It then finds gainful sets, but proves nothing."""
         self.model, self.task = model, task
         self.stop = np.frombuffer(task.deadline.flag, np.uint8)
         self.order = np.argsort(-model.most_dual, kind="stable")
+        self._first_root = 0
+        if region is not None:
+            self.order = self.order[np.argsort(np.isin(self.order, region), kind="stable")]
+            self._first_root = model.size - len(region)
         self.work = 0.0
         self._question: tuple[bytes, int, int | None] | None = None
         self._waiting: list[Subtree] = []
@@ -45,9 +50,9 @@ class Flows(Pricer):
         self.work = 0.0
         if question != self._question or not self._waiting:
             self._question, self._listed, self._tokens = question, [], []
-            self._waiting = [((rank,), [rank]) for rank in range(self.model.size)]
+            self._waiting = [((rank,), [rank]) for rank in range(self._first_root, self.model.size)]
             # The later roots have little left to search, so the first wave takes them all, many to a call.
-            step = max(SUBTREES_PER_CALL, self.model.size // 8)
+            step = max(SUBTREES_PER_CALL, len(self._waiting) // 8)
             wave, self._waiting = self._waiting, []
         else:
             step, wave = SUBTREES_PER_CALL, self._next_wave()
@@ -65,6 +70,8 @@ class Flows(Pricer):
             if self._waiting and self.work > budget:
                 return None
             step, wave = SUBTREES_PER_CALL, self._next_wave()
+        if self._first_root:
+            return Priced()
         trees: list[list[int]] = [[] for _ in self.order]
         for place, tokens in sorted(self._tokens, key=lambda entry: entry[0]):
             trees[place[0]] += tokens.tolist()

@@ -6,14 +6,14 @@ from contextlib import suppress
 import numpy as np
 
 from exactcd.core.partition import blocks_of, from_blocks
-from exactcd.solvers.columns import tabu
 from exactcd.solvers.columns.closing import Closing
 from exactcd.solvers.columns.covers import TooHardError
 from exactcd.solvers.columns.flows import Flows
 from exactcd.solvers.columns.master import Master
-from exactcd.solvers.columns.model import NO_SETS, Model, Sets, chosen, joined, sets_of
+from exactcd.solvers.columns.model import Model, Sets, sets_of
 from exactcd.solvers.columns.pricing import Listing, Priced
 from exactcd.solvers.columns.race import Race
+from exactcd.solvers.columns.scouts import Scouts
 from exactcd.solvers.graph import Array
 from exactcd.solvers.heuristic import Heuristic
 from exactcd.solvers.subproblem import Subproblem
@@ -35,9 +35,6 @@ QUICK_WORK, SIDE_SHARE = 200_000.0, 0.15
 FIRST_SURCHARGE, LEAST_SURCHARGE = 0.15, 0.002
 """How much a rough bound adds, as a share of all attractions."""
 
-DEEP_SHARE = 0.2
-TABU_STEPS, TABU_STARTS, TABU_SINGLES = 30, 150, 30
-
 
 class Generation:
     """Alternates between the master and pricing, and records bounds and partitions in the subproblem."""
@@ -48,7 +45,7 @@ class Generation:
         self.master = Master(self.model, self.task.seed)
         self.race = Race(self.model, self.task)
         self.tolerance = int(TOLERANCE * self.model.mean_pull) + 1
-        self.random = np.random.default_rng(self.task.seed)
+        self.scouts = Scouts(self.model, self.task, self.tolerance)
         self.weight = FIRST_WEIGHT
         self._surcharge, self._side_work, self._has_rough_bound = (
             FIRST_SURCHARGE * (node.root is node),
@@ -61,7 +58,7 @@ class Generation:
     @property
     def work(self) -> float:
         """A deterministic estimate of the microseconds spent so far."""
-        return self.race.work + self._side_work + self._heuristic_work + self.master.work
+        return self.race.work + self._side_work + self._heuristic_work + self.scouts.work + self.master.work
 
     def _shares(self) -> Array:
         """Each node's share of its community's value, which is close to an optimal dual."""
@@ -103,10 +100,10 @@ class Generation:
                 self._centre_on_incumbent()
                 continue
             duals = self._duals()
-            if master.add(self._tabu_sets(duals, support)):
+            if master.add(self.scouts.quick(duals, support)):
                 master.add((self._side_pass(duals) or Priced()).gainful)
                 continue
-            if master.add(self._deep_tabu_sets(duals)):
+            if master.add(self.scouts.thorough(duals, master.sets, node.labels, self._last_pass)):
                 continue
             narrow = self._gap() < NARROW_GAP
             priced = yield from self._price(duals, self.model.scale.level(node.target) if narrow else None)
@@ -181,36 +178,6 @@ class Generation:
             blocks.append([member for member in block if member not in taken])
             taken.update(block)
         self.node.offer(*self.heuristic.improved(from_blocks(blocks, self.model.size), patience))
-
-    def _tabu_sets(self, duals: Array, support: Sets) -> Sets:
-        singles = self.random.permutation(self.model.size)[: min(TABU_SINGLES, 4 + self.model.size // 6)]
-        larger = np.flatnonzero(np.diff(support.offsets) > 1)[:TABU_STARTS]
-        return self._tabu(
-            duals, joined(chosen(support, larger), Sets(np.arange(len(singles) + 1), singles)), TABU_STEPS
-        )
-
-    def _deep_tabu_sets(self, duals: Array) -> Sets:
-        """Before an exact pass that may be as costly as an earlier one, search from random mixtures of the columns."""
-        columns, found = self.master.sets, NO_SETS
-        until = self._heuristic_work + DEEP_SHARE * self._last_pass - 2_000
-        while self._heuristic_work < until and found.number < 10 and not self.task.deadline.expired():
-            sizes = np.diff(columns.offsets)
-            pairs = chosen(columns, self.random.choice(columns.number, 40, p=sizes / sizes.sum())).as_lists()
-            starts = []
-            for first, second in zip(pairs[::2], pairs[1::2], strict=True):
-                pool = np.union1d(first, second) if self.random.random() < 0.5 else np.array(first)
-                starts.append(
-                    self.random.permutation(pool)[: 1 + int(self.random.random() * len(pool))].tolist()
-                )
-            found = joined(found, self._tabu(duals, sets_of(starts), 3 * TABU_STEPS))
-        return found
-
-    def _tabu(self, duals: Array, starts: Sets, steps: int) -> Sets:
-        self._heuristic_work += 300 + 0.5 * (len(starts.members) + steps * starts.number)
-        seed = int(self.random.integers(2**32))
-        return Sets(
-            *tabu.search(self.model.tables, self.model.own - duals, *starts, steps, self.tolerance, seed)
-        )
 
     def _close(self, listing: Listing) -> None:
         node, closing = self.node, Closing(self.model, listing, self.task.deadline)
