@@ -1,5 +1,6 @@
 """Late fusion whose transient partitions are the layers' own optima."""
 
+from exactcd.core.errors import InputError
 from exactcd.core.multiplex import Multiplex
 from exactcd.core.partition import Labels
 from exactcd.core.problem import Problem
@@ -29,8 +30,11 @@ class LateFusion(TransientFusion):
         """The transient partition of each active layer, by name."""
         if any(term.layer.name not in self._transient for _, term in self.active):
             task = Task()
-            if task.deadline.supervise(lambda: self.settled(task)) is not self:
+            settled = task.deadline.supervise(lambda: self.settled(task))
+            if task.deadline.interrupted or settled is None:
                 raise KeyboardInterrupt
+            if settled is not self:
+                raise InputError("a layer's optima could not all be found; give its transient partition")
         return super().transient
 
     @property
@@ -42,7 +46,7 @@ class LateFusion(TransientFusion):
     def settled(self, task: Task) -> "LateFusion":
         """Solve the layers that lack a transient partition, and return this objective.
 
-        If time runs out first, return a copy that uses the best partitions found; this one stays open.
+        Failing that, return a copy that uses the best partitions found; this one stays open.
         """
         provisional = {}
         for _, term in self.active:
@@ -51,7 +55,7 @@ class LateFusion(TransientFusion):
                 continue
             layer = Modularity(Multiplex.from_layers(self.items, [term.layer]), gamma=self.gamma)
             outcome, ties = optimise_with_ties(layer.problem, task, wanted=0)
-            if ties is None or task.deadline.expired():
+            if ties is None or ties.first_connected is None or task.deadline.expired():
                 provisional[name] = outcome.labels
                 continue
             self._transient[name] = ties.first_connected
@@ -67,7 +71,8 @@ class LateFusion(TransientFusion):
         )
         copy.notes = [
             *self.notes,
-            f"Time ran out before layer {next(iter(provisional))!r} was solved. The value is for the best "
-            "transient partitions found, and the bound is 1, which holds for any.",
+            f"The optima of layer {next(iter(provisional))!r} could not all be found, so the tie rule was "
+            "not applied. The value is for the best transient partitions found, and the bound is 1, which "
+            "holds for any. Allow more time, or give the transient partitions.",
         ]
         return copy

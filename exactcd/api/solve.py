@@ -189,7 +189,7 @@ class _Job:
         value, labels = checked(found, outcome.gain if found == outcome.labels else problem.gain(found))
         if ties and self.constraints.together:
             listed = tuple(lifted(tie, groups) for tie in ties.listed)
-            ties = replace(ties, listed=listed, first_connected=lifted(ties.first_connected, groups))
+            ties = replace(ties, listed=listed, first_connected=None)
         # Other transient partitions make another objective, of which only this much is known.
         bound = problem.value(outcome.bound) if objective is self.objective else Fraction(1)
         if objective is not self.objective:

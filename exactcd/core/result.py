@@ -21,7 +21,7 @@ class Ties:
     count: int
     count_is_exact: bool  # otherwise `count` is a lower bound
     listed: tuple[Labels, ...]  # in canonical order; all of them if there are no more than were asked for
-    first_connected: Labels  # the first in canonical order among those with connected communities
+    first_connected: Labels | None = None  # of those with connected communities, if they are all known
 
 
 @dataclass(frozen=True)

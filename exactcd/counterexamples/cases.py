@@ -120,7 +120,10 @@ class Solved:
     @property
     def by_tie_rule(self) -> Labels:
         """The optimum that `LateFusion` would take as a transient partition. Ties go by the nodes' order."""
-        return self.optima[0] if self.unique else self._ties.first_connected
+        chosen = self.optima[0] if self.unique else self._ties.first_connected
+        if chosen is None:
+            raise InputError(f"the tied optima of {self.objective!r} could not all be found")
+        return chosen
 
 
 class Late:

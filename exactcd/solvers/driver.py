@@ -19,6 +19,9 @@ METHODS = ("auto", "enumerate", "subsets", "ilp", "columns", "cuts")
 SMALL = 12
 """Up to this size `auto` takes the subset programme."""
 
+UNLIMITED_WORK = 4_000.0
+"""The microseconds for each node that a problem with `max_communities` spends without that limit."""
+
 
 def optimise(problem: Problem, task: Task) -> Outcome:
     """Maximise the gain with the method that the task names."""
@@ -42,15 +45,16 @@ def optimise_with_ties(problem: Problem, task: Task, wanted: int) -> tuple[Outco
     outcome = parts.outcome()
     if not outcome.proved:
         return outcome, None
-    if task.max_communities is not None or task.method == "enumerate":
-        only = parts.outcomes[0]
-        listed = sorted(only.near or [only.labels])
-        if task.max_communities is not None or only.near_is_whole:
-            whole = only.near is not None and only.near_is_whole
-            first = (
-                listed[0] if task.max_communities else connected_optima(problem, only, task.deadline)[0][0]
-            )
-            return outcome, Ties(len(listed), whole, tuple(listed[: wanted or 1]), first)
+    only = parts.outcomes[0]
+    if task.max_communities is not None:
+        listed = sorted({only.labels, *(only.near or ())})
+        return outcome, Ties(
+            len(listed), only.near is not None and only.near_is_whole, tuple(listed[:wanted])
+        )
+    if task.method == "enumerate" and only.near and only.near_is_whole:
+        # The reference method has seen every tie, so it does not rely on counting neutral ones.
+        connected, whole = connected_optima(problem, only, task.deadline)
+        return outcome, Ties(len(only.near), True, tuple(only.near[:wanted]), connected[0] if whole else None)
     found = [
         connected_optima(*part, task.deadline) for part in zip(parts.problems, parts.outcomes, strict=True)
     ]
@@ -79,10 +83,11 @@ def _direct_method(problem: Problem, task: Task) -> Callable[[Problem, Task], Ou
 
 
 def _solve_limited(problem: Problem, task: Task, limit: int) -> Outcome:
-    """The unlimited problem is far easier. Its bound holds here too, and its optimum may fit the limit."""
+    """Try the unlimited problem first: its bound holds here too, and its optimum may fit the limit."""
     with task.deadline.within(task.deadline.remaining / 2) as share:
         unlimited = replace(task, deadline=share, max_communities=None, report=lambda gain, bound: None)
-        free = _solve_parts(problem, unlimited).outcome()
+        # It is usually the easier one, but not always.
+        free = _solve_parts(problem, replace(unlimited, work_limit=UNLIMITED_WORK * problem.size)).outcome()
     # Below a split, the checker drops the limit as well.
     free = replace(free, proof=split_proof([0] * problem.size, [free.proof]))
     if community_count(free.labels) <= limit:

@@ -27,6 +27,11 @@ class Parts:
         self._known[number] = gain, bound
         self.task.report(self._gain, self._bound)
 
+    def _done(self, outcome: Outcome) -> bool:
+        return outcome.proved and (
+            self.task.slack is None or (outcome.near is not None and outcome.near_is_whole)
+        )
+
     def solve(self, method: Method) -> None:
         """Solve the parts, small ones first. Under a time limit no part may use up the others' time."""
         outcomes: dict[int, Outcome] = {}
@@ -43,7 +48,9 @@ class Parts:
                     outcome = method(self.problems[number], replace(task, deadline=share))
                 outcomes[number] = best_of(outcome, outcomes.get(number, outcome))
                 self._report(number, outcomes[number].gain, outcomes[number].bound)
-            waiting = [n for n in waiting if not outcomes[n].proved and deadline.remaining > 1.5 * allowed[n]]
+            waiting = [
+                n for n in waiting if not self._done(outcomes[n]) and deadline.remaining > 1.5 * allowed[n]
+            ]
         self.outcomes = [outcomes[number] for number in range(len(self.problems))]
 
     def outcome(self) -> Outcome:

@@ -3,6 +3,7 @@
 import heapq
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import combinations, count, takewhile
 from operator import itemgetter
 
@@ -27,9 +28,8 @@ def best_partitions(
     above that, and every other one is reached from those by mergers that gain nothing.
     """
     problem = posed.problem()
-    known = _best_first(
-        posed, [optimum.labels], lambda labels: _moves(problem, labels, task.max_communities), wanted, task
-    )
+    moves = partial(_moves, problem, limit=task.max_communities)
+    known = _best_first(posed, [optimum.labels], moves, wanted, task)
     while not task.deadline.expired():
         slack = optimum.gain - known[-1][0] - 1 if len(known) == wanted else problem.spread
         if slack < 0:
@@ -42,7 +42,7 @@ def best_partitions(
         seeds = [*listing.near, *(labels for _, labels in known)]
         before, known = (
             known,
-            _best_first(posed, seeds, lambda labels: _mergers(problem, labels), wanted, task),
+            _best_first(posed, seeds, partial(_mergers, problem), wanted, task),
         )
         if listing.near_is_whole and not task.deadline.expired():
             return known
@@ -103,7 +103,7 @@ def _mergers(problem: Problem, labels: Labels) -> Iterator[Change]:
 
 
 def _moves(problem: Problem, labels: Labels, limit: int | None) -> Iterator[Change]:
-    """Yield those mergers, and moves of one node: to a neighbour's community, or any under a limit, or out."""
+    """Yield those mergers, and moves of one node: out, to a neighbour, or under a limit anywhere."""
     yield from _mergers(problem, labels)
     state = _Communities(problem, labels)
     communities = len(state.blocks)

@@ -89,7 +89,7 @@ class _Plan:
         degree = 2 * len(self.problem.attraction) / size
         # Pair variables suit dense problems and those with many volumes, while there are not too many pairs.
         if (degree > 9 and size <= 200) or (len(self.problem.costs) > 3 and size <= 400):
-            columns.wait = 10.0 * size**2
+            columns.wait = 4.0 * size**2
         else:
             cuts.wait = 4.0 * size**2 + 10_000
         runners = [columns] * (self.columns_fit and size <= MAX_COLUMNS_NODES)
@@ -107,17 +107,15 @@ class _Plan:
         assert self.tree is not None
         if self.generation is not None and self.generation.race.narrow:
             return 0.1
-        if not self.tree.branched:
-            return 1.0
-        return 4.0 if self.tree.gap < SMALL_GAP else 1.0 if self.tree.gap < WIDE_GAP else 0.1
+        if self.tree.gap < WIDE_GAP:
+            return 6.0 if self.tree.gap < SMALL_GAP else 1.0
+        return 0.1 if self.tree.branched else 0.7
 
     def _pieces_share(self) -> float:
         """Pieces seldom close a problem, so they fall back once their bound is good or another is better."""
         assert self.pieces is not None
-        useful = (
-            self.pieces.bound <= self.root.bound and 100 * (self.root.bound - self.root.gain) > self.root.gain
-        )
-        return 2.0 if useful else 0.05
+        root = self.root
+        return 2.0 if self.pieces.bound <= root.bound and 100 * root.bound > 101 * root.gain else 0.05
 
     def _columns(self) -> Iterator[float]:
         self.generation = Generation(self.root, self.heuristic)

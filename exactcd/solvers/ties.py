@@ -61,6 +61,8 @@ def all_ties(
             yield from_blocks(blocks, problem.size)
 
     count = math.prod(map(len, optima))
+    first = next(combined())
+    first_connected = first if whole else None
     neutrality = _Neutrality(problem)
     listed: list[Labels] = []
     for labels in combined():
@@ -77,8 +79,7 @@ def all_ties(
             for block, leader in zip(blocks, joins, strict=True):
                 merged[block] = blocks[leader]
             listed.append(lifted(merged, labels))
-    first = next(combined())
-    return Ties(count, whole and not neutrality.truncated, tuple(sorted(listed or [first])), first)
+    return Ties(count, whole and not neutrality.truncated, tuple(sorted(listed or [first])), first_connected)
 
 
 class _Neutrality:

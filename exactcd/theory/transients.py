@@ -144,11 +144,8 @@ def _layer_ties(late: TransientFusion, layer: Layer, solver: Solving, cap: int) 
     solver.state = f"layer {layer.name!r} alone"
     alone = Modularity(Multiplex.from_layers(late.items, [layer]), gamma=late.gamma)
     result = solver(alone, share=LAYER_SHARE, all=True, max_optima=cap)
-    tied = (
-        list(dict.fromkeys([result.ties.first_connected, *result.ties.listed]))
-        if result.ties
-        else [result.labels]
-    )
+    by_rule, listed = (result.ties.first_connected, result.ties.listed) if result.ties else (None, ())
+    tied = list(dict.fromkeys([by_rule or result.labels, *listed]))
     usable = [labels for labels in tied if late.rule != "cluster" or community_count(labels) < len(labels)]
     if not usable:
         raise InputError(

@@ -20,7 +20,9 @@ MAX_DEPTH = 90
 def explore(node: Subproblem, generation: Generation, depth: int = 0) -> Iterator[float]:
     """Close the subproblem, unless time runs out. Pauses now and then, yielding the work since the last."""
     if not node.problem.positive:
-        return node.finish([tuple(range(node.problem.size))])
+        singletons = tuple(range(node.problem.size))
+        node.offer(0, singletons)
+        return node.finish([singletons])
     done = 0.0
     for _ in generation.run():
         yield generation.work - done

@@ -25,9 +25,7 @@ class Scouts:
         self.model, self.task, self.tolerance = model, task, tolerance
         self.random = np.random.default_rng(task.seed)
         self.work = 0.0
-        self._cleared: dict[
-            int, Array
-        ] = {}  # by a community's first node: its region's duals when found empty
+        self._cleared: dict[int, bytes] = {}  # by a community's first node: the duals of a vain search
 
     def quick(self, duals: Array, support: Sets) -> Sets:
         """Search from the columns in use, and from some single nodes."""
@@ -65,10 +63,9 @@ class Scouts:
                 if len(nodes) < size:
                     nodes += (fresh := [other for other in neighbours[node] if other not in reached])
                     reached.update(fresh)
-            region, cleared = np.array(nodes), self._cleared.get(block[0])
-            if self.task.deadline.expired() or (
-                cleared is not None and np.array_equal(cleared, duals[region] >> 20)
-            ):
+            region = np.array(nodes)
+            coarse = (duals[region] >> 20).tobytes()
+            if self.task.deadline.expired() or self._cleared.get(block[0]) == coarse:
                 continue
             flows = Flows(self.model, self.task, region)
             priced = flows.price(duals, self.tolerance, None, pass_cost / len(blocks))
@@ -76,5 +73,5 @@ class Scouts:
             if priced and priced.gainful.number:
                 found = joined(found, priced.gainful)
             else:
-                self._cleared[block[0]] = duals[region] >> 20
+                self._cleared[block[0]] = coarse
         return found

@@ -171,7 +171,8 @@ def _own_optima(trial: Trial) -> Iterator[tuple[Layer, Labels, bool]]:
     """Each active layer, its transient partition by the tie rule, and whether that is proved optimal."""
     for layer, vertex in zip(_active_layers(early_fusion(trial)), _vertices(trial), strict=True):
         result = trial.best(_simultaneous(trial, vertex))
-        yield layer, result.ties.first_connected if result.ties else result.labels, result.status == "optimal"
+        by_rule = result.ties.first_connected if result.ties else None
+        yield layer, by_rule or result.labels, result.status == "optimal"
 
 
 def _late(trial: Trial) -> tuple[TransientFusion, bool]:
