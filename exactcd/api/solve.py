@@ -23,7 +23,10 @@ from exactcd.solvers.ranking import MAX_RANKED, best_partitions
 from exactcd.solvers.task import Memory, Outcome, Task, unsolved
 
 INSTANT_NODES = 7
-"""A solve this small is over before Ctrl-C could matter, so it needs no thread."""
+"""A solve this small is over before Ctrl-C could matter, so it needs no thread.
+
+HiGHS always gets one, since a caller's thread may have started its scheduler with other settings.
+"""
 
 
 def solve(
@@ -86,7 +89,7 @@ def solve(
         deadline=Deadline(time_limit),
     )
     job = _Job(objective, constraints, task, whole_number(max_optima, "max_optima", 1) if all else None, top)
-    if len(objective.items) <= INSTANT_NODES:
+    if len(objective.items) <= INSTANT_NODES and method in ("auto", "subsets", "enumerate"):
         answer: _Answer | None = job.run()
     else:
         answer = task.deadline.supervise(job.run, lambda: job.show(progress))

@@ -1,5 +1,6 @@
 """The command line."""
 
+import gc
 import pkgutil
 import sys
 import time
@@ -12,6 +13,7 @@ STARTED = time.perf_counter()
 
 def main() -> None:
     """Run a command. Bad input ends with one message and exit status 2."""
+    gc.set_threshold(200_000)  # imports make no garbage, and collecting during them is a fifth of start-up
     import typer
 
     from exactcd.cli import commands
@@ -32,3 +34,5 @@ def main() -> None:
     except InputError as error:
         note(f"error: {error}")
         sys.exit(2)
+    finally:
+        gc.freeze()  # nor is a last collection worth its time
