@@ -7,6 +7,7 @@ import pytest
 
 import exactcd as cd
 from exactcd.core.partition import blocks_of
+from exactcd.solvers import subsets
 from tests.solvers.instances import is_connected, network, optima
 from tests.support import brute_force
 
@@ -36,5 +37,11 @@ def test_unproved_transient_partitions_are_neither_optimal_nor_kept():
     objective = cd.LateFusion({"ring": nx.cycle_graph(20), "path": nx.path_graph(20)})
     hurried = cd.solve(objective, time_limit=0, all=True)
     assert (hurried.status, hurried.upper_bound, hurried.optima_count) == ("bounded", 1, None)
-    assert "Time ran out" in hurried.notes[0]
+    assert "tie rule was not applied" in hurried.notes[0]
     assert cd.solve(objective).value == cd.solve(cd.LateFusion(objective.network)).value
+
+
+def test_a_layer_whose_ties_were_not_all_listed_is_not_settled(monkeypatch):
+    monkeypatch.setattr(subsets, "MAX_LISTED", 2)
+    result = cd.solve(cd.LateFusion(nx.cycle_graph(7)))  # seven rotations tie
+    assert (result.status, result.upper_bound) == ("bounded", 1)

@@ -1,5 +1,7 @@
 """Every exact method against brute force over the literal formulas, and against each other beyond that."""
 
+from fractions import Fraction
+
 import networkx as nx
 import pytest
 
@@ -82,3 +84,13 @@ def test_hints_from_another_problem_do_no_harm(seed):
         result = cd.solve(objective, method="columns", memory=memory, starts=starts)
         assert (result.status, result.value) == ("optimal", cd.solve(objective, method="subsets").value)
         starts.append(result.labels)
+
+
+def test_a_start_that_only_floats_take_for_optimal_is_improved():
+    pulls = [(0, 1, 50), (2, 3, 50), (4, 5, 50), (0, 2, 1), (2, 4, 1)]
+    objective = cd.PairWeights(
+        cd.Multiplex.from_edges(6, [*pulls, (1, 3, -1 - Fraction(1, 10**20)), (3, 5, -5)])
+    )
+    for method in EXACT:
+        result = cd.solve(objective, method=method, all=True, starts=[[0, 0, 0, 0, 1, 1]])
+        assert (result.status, result.value, result.optima_count) == ("optimal", 150, 2), method

@@ -102,3 +102,8 @@ def test_covers_match_brute_force(seed):
 def test_a_cover_may_be_a_chain_too_long_for_recursion():
     pairs = [(1, [node, node + 1]) for node in range(1_099)]
     assert Covers(1_100, pairs, 10**8, Deadline()).best(1_100)[0] == 550
+
+
+def test_listing_many_ties_does_not_use_up_the_steps():
+    columns = [(0, block) for k in range(0, 20, 2) for block in ([k], [k + 1], [k, k + 1])]
+    assert len(list(Covers(20, columns, 3_000, Deadline()).within(0))) == 2**10

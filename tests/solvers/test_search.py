@@ -175,7 +175,7 @@ def test_a_branch_left_open_withholds_the_list(seed, monkeypatch):
         monkeypatch.setattr(branching, "MAX_DEPTH", depth)
         outcome = search(problem, method="columns", slack=slack)
         assert outcome.gain <= scored[0][0] <= outcome.bound
-        assert outcome.near is None or needed <= set(outcome.near)
+        assert outcome.near is None or not outcome.near_is_whole or needed <= set(outcome.near)
 
 
 @pytest.mark.parametrize("method", ["enumerate", "subsets", "columns", "cuts"])
