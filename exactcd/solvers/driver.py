@@ -19,6 +19,9 @@ METHODS = ("auto", "enumerate", "subsets", "ilp", "columns", "cuts")
 SMALL = 12
 """Up to this size `auto` takes the subset programme."""
 
+SECONDS_PER_PAIR = 1e-5
+"""About what splitting and shrinking take for each attraction."""
+
 UNLIMITED_WORK = 4_000.0
 """The microseconds for each node that a problem with `max_communities` spends without that limit."""
 
@@ -27,8 +30,11 @@ def optimise(problem: Problem, task: Task) -> Outcome:
     """Maximise the gain with the method that the task names."""
     if direct := _direct_method(problem, task):
         return direct(problem, task)
-    if task.slack is not None:
-        return _search(problem, task)  # the reductions keep only the optimum
+    # The reductions keep only the optimum, and on a large network they can outlast a short time limit.
+    if task.slack is not None or task.deadline.remaining < SECONDS_PER_PAIR * (
+        len(problem.attraction) - 10_000
+    ):
+        return _search(problem, task)
     if task.max_communities is not None:
         return _solve_limited(problem, task, task.max_communities)
     return _solve_parts(problem, task).outcome()

@@ -74,6 +74,7 @@ def solve(problem: Problem, task: Task) -> Outcome:
         gapRel=0,
         gapAbs=0,
         threads=1,
+        mip_heuristic_run_feasibility_jump=False,  # it runs for seconds without looking at the clock
         timeLimit=min(task.deadline.remaining, 1e9),
         callbackTuple=(interrupt, None),
         callbacksToActivate=[kinds.kCallbackMipInterrupt, kinds.kCallbackSimplexInterrupt],

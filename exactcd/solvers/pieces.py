@@ -6,7 +6,6 @@ plus the weight that was cut. The pieces start as the incumbent's communities, a
 
 from collections import Counter
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 from exactcd.core.layer import Pair
@@ -15,6 +14,7 @@ from exactcd.core.problem import Problem
 from exactcd.solvers.parts import Method, split_proof
 from exactcd.solvers.subproblem import Subproblem
 from exactcd.solvers.task import Proof
+from exactcd.solvers.workers import side_by_side
 
 FIRST_SIZE = 250
 LARGEST_SIZE = 1_000
@@ -62,8 +62,7 @@ class Pieces:
             if not batch:
                 return
             pieces = [self._joined(numbers) for numbers in batch]
-            with ThreadPoolExecutor(min(BATCH, self.whole.task.threads)) as pool:
-                solved = list(pool.map(self._solved, pieces))
+            solved = side_by_side(self._solved, pieces, self.whole.task.threads)
             for numbers, (piece, labels, _) in zip(batch, solved, strict=True):
                 self.bound -= self.pieces[numbers[0]].bound - piece.bound
                 self.pieces[numbers[0]] = piece

@@ -91,7 +91,7 @@ class _Plan:
         if (degree > 9 and size <= 200) or (len(self.problem.costs) > 3 and size <= 400):
             columns.wait = 4.0 * size**2
         else:
-            cuts.wait = 4.0 * size**2 + 10_000
+            cuts.wait = min(4.0 * size**2 + 10_000, 0.3 * size**2 + 700_000)
         runners = [columns] * (self.columns_fit and size <= MAX_COLUMNS_NODES)
         runners += [cuts] * (method != "columns" and size <= MAX_CUTS_NODES)
         if method == "auto" and size <= subsets.MAX_NODES:

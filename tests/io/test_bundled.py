@@ -146,6 +146,6 @@ def test_aucs_is_the_aarhus_network_although_it_lists_each_edge_twice():
     pair = [cd.Multilayer(network, omega=1, coupling="categorical") for network in (aucs, aarhus)]
     by_layer = {(node, layer): (layer, len(node)) for node, layer in pair[0].items}
     assert pair[0].terms(by_layer) == pair[1].terms(by_layer)
-    options = {"objective": "multilayer", "omega": 1, "coupling": "categorical", "layers": "coauthor,leisure"}
+    options = {"objective": "multilayer", "omega": 1, "coupling": "categorical"}
     first, second = (cd.solve(network, **options) for network in (aucs, aarhus))
     assert (first.status, second.status, first.value) == ("optimal", "optimal", second.value)

@@ -1,6 +1,5 @@
 """Exact pricing by growing sets under a minimum-cut bound, for networks too wide to eliminate."""
 
-from concurrent.futures import ThreadPoolExecutor
 from functools import reduce
 
 import numpy as np
@@ -10,9 +9,10 @@ from exactcd.solvers.columns.model import NO_SETS, Model, Sets, chosen, joined, 
 from exactcd.solvers.columns.pricing import MAX_SETS, Listing, Priced, Pricer, threshold_for
 from exactcd.solvers.graph import Array
 from exactcd.solvers.task import Task
+from exactcd.solvers.workers import side_by_side
 
 VISITS_PER_SUBTREE = 300
-SUBTREES_PER_CALL = 4
+ROOT_ARCS_PER_WAVE = 300_000
 SUBTREES_PER_WAVE = 64
 MICROSECONDS_PER_STEP = 0.008
 
@@ -37,7 +37,9 @@ class Flows(Pricer):
             self._first_root = model.size - len(region)
         self.work = 0.0
         self._question: tuple[bytes, int, int | None] | None = None
+        self._roots: list[Subtree] = []
         self._waiting: list[Subtree] = []
+        self._gainful = NO_SETS
         self._listed: list[Sets] = []
         self._tokens: list[tuple[tuple[int, ...], Array]] = []
 
@@ -48,28 +50,22 @@ class Flows(Pricer):
         )
         alone, question = self.model.own - duals, (duals.tobytes(), tolerance, level)
         self.work = 0.0
-        if question != self._question or not self._waiting:
-            self._question, self._listed, self._tokens = question, [], []
-            self._waiting = [((rank,), [rank]) for rank in range(self._first_root, self.model.size)]
-            # The later roots have little left to search, so the first wave takes them all, many to a call.
-            step = max(SUBTREES_PER_CALL, len(self._waiting) // 8)
-            wave, self._waiting = self._waiting, []
-        else:
-            step, wave = SUBTREES_PER_CALL, self._next_wave()
-        while wave:
-            gainful = self._search(
-                [wave[k : k + step] for k in range(0, len(wave), step)], alone, threshold, tolerance
-            )
-            if (
-                gainful.number
-                or self.task.deadline.expired()
-                or sum(s.number for s in self._listed) > MAX_SETS
-            ):
-                self._waiting = []
-                return Priced(gainful)
-            if self._waiting and self.work > budget:
+        if question != self._question:
+            self._question, self._waiting, self._listed, self._tokens = question, [], [], []
+            self._roots = [((rank,), [rank]) for rank in range(self._first_root, self.model.size)]
+            self._gainful = NO_SETS
+        while self._roots or self._waiting:
+            if self.work > budget:
                 return None
-            step, wave = SUBTREES_PER_CALL, self._next_wave()
+            self._gainful = joined(
+                self._gainful, self._search(self._next_wave(), alone, threshold, tolerance)
+            )
+            too_many = sum(sets.number for sets in self._listed) > MAX_SETS
+            # Every root gets a first look, since one pass should bring many columns.
+            if (self._gainful.number and not self._roots) or too_many or self.task.deadline.expired():
+                self._question = None
+                return Priced(self._gainful)
+        self._question = None
         if self._first_root:
             return Priced()
         trees: list[list[int]] = [[] for _ in self.order]
@@ -80,10 +76,15 @@ class Flows(Pricer):
             return Priced(listing=Listing(duals + tolerance, 0, NO_SETS, recipe))
         return Priced(listing=Listing(duals, threshold, reduce(joined, self._listed, NO_SETS), recipe))
 
-    def _next_wave(self) -> list[Subtree]:
-        wave = self._waiting[-SUBTREES_PER_WAVE:]
-        del self._waiting[-SUBTREES_PER_WAVE:]
-        return wave
+    def _next_wave(self) -> list[list[Subtree]]:
+        """Return some subtrees, shared out among calls of the kernel."""
+        source, size, calls = self._waiting, SUBTREES_PER_WAVE, SUBTREES_PER_WAVE // 2
+        if self._roots:
+            # Most roots have little to search, so a call takes many.
+            source, size, calls = self._roots, max(16, ROOT_ARCS_PER_WAVE // len(self.model.tables.head)), 8
+        wave = source[-size:]
+        del source[-size:]
+        return [wave[k::calls] for k in range(min(calls, len(wave)))]
 
     def _search(self, calls: list[list[Subtree]], alone: Array, threshold: int, tolerance: int) -> Sets:
         """Search some subtrees for a while; keep what they list and leave, and return the gainful sets."""
@@ -94,11 +95,7 @@ class Flows(Pricer):
             tables, with_tokens = self.model.tables, self.task.with_proof
             return growth.search(tables, alone, self.order, at, prefixes, *limits, with_tokens, self.stop)
 
-        if self.task.threads > 1 and len(calls) > 1 and len(self.model.tables.head) > 400:
-            with ThreadPoolExecutor(self.task.threads) as pool:
-                answers = list(pool.map(call, calls))
-        else:
-            answers = list(map(call, calls))
+        answers = side_by_side(call, calls, self.task.threads if len(self.model.tables.head) > 400 else 1)
         gainful = NO_SETS
         for subtrees, (steps, records, contents) in zip(calls, answers, strict=True):
             kinds, owners, offsets = records[1:, 0], records[1:, 1], records[:, 2]

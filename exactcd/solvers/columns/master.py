@@ -33,13 +33,9 @@ class Master:
         self._keys: dict[int, None] = {}  # in the order of the columns
         self._room = 200 + COLUMNS_PER_ROW * size
         self.x, self.y = np.zeros(0), np.zeros(size)
-        self.penalised, self._solves = False, 0
+        self.penalised = False
+        self.work = 0.0  # a deterministic estimate of the microseconds spent in HiGHS
         self.add(Sets(np.arange(size + 1), np.arange(size)))
-
-    @property
-    def work(self) -> float:
-        """A deterministic estimate of the microseconds spent in HiGHS."""
-        return self._solves * (100 + self.model.size) + self.programme.iterations * (8 + self.model.size / 16)
 
     def tight(self) -> Sets:
         """Return the columns of two or more nodes that hold the duals where they are."""
@@ -75,11 +71,13 @@ class Master:
 
     def solve(self, deadline: Deadline) -> bool:
         """Update `x` and `y`; False if that could not be done."""
+        before, size = self.programme.iterations, self.model.size
         solution = self.programme.solve(deadline)
+        density = len(self.sets.members) / self.sets.number
+        self.work += 100 + size + (self.programme.iterations - before) * (8 + size * density / 300)
         if solution is None:
             return False
         x, self.y = solution
-        self._solves += 1
         self.x, self.penalised = x[self.penalty_columns :], x[: self.penalty_columns].max() > 1e-9
         if self.sets.number > self._room:
             self._drop_idle()

@@ -103,7 +103,8 @@ class Relaxation:
             fewest = np.array(
                 [fewest_together(count, limit) for count in range(min(size, 2 * limit + 1) + 1)]
             )
-            offsets, nodes = separation.cliques(x, fewest, 4 * size, 0.05, seed)
+            tries = 1 + min(4 * size, 200 * size // limit**2)  # a row has about limit² entries
+            offsets, nodes = separation.cliques(x, fewest, tries, 0.05, seed)
             found.append(Rows(offsets, nodes, np.full(len(offsets) - 1, CLIQUE)))
         rows, values = self.latest.rows, self.latest.values
         keep = values > 0

@@ -2,7 +2,6 @@
 
 import heapq
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
@@ -21,6 +20,7 @@ from exactcd.solvers.graph import Array
 from exactcd.solvers.heuristic import Heuristic
 from exactcd.solvers.subproblem import Subproblem
 from exactcd.solvers.task import Proof
+from exactcd.solvers.workers import side_by_side
 
 NEAR_GAP = 0.05
 """The gap, in mean positive weights, below which fixing may settle a node."""
@@ -96,11 +96,8 @@ class Tree:
                 deep.pop() if deep else heapq.heappop(waiting)[2]
                 for _ in range(min(BATCH, len(deep) + len(waiting)))
             ]
-            if self.task.threads > 1 and self.weights.size > 60:
-                with ThreadPoolExecutor(BATCH) as pool:
-                    yield sum(pool.map(sum, map(self._tighten, batch)))
-            else:
-                yield sum(map(sum, map(self._tighten, batch)))
+            threads = self.task.threads if self.weights.size > 60 else 1
+            yield sum(side_by_side(lambda node: sum(self._tighten(node)), batch, threads))
 
     def _publish(self, open_bound: int | None) -> None:
         amount = self._level if open_bound is None else max(open_bound, self._level)
