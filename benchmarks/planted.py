@@ -11,8 +11,8 @@ from exactcd.objectives.base import Objective
 COMMUNITY_SIZE, DEGREE = 15, 6
 BASE = {"nodes": 60, "layers": 2, "mixing": 0.15}
 SERIES = {
-    "nodes": ("sf", (30, 60, 120, 180, 240, 360, 480)),
-    "layers": ("multilayer", (1, 2, 3, 4, 6, 8, 12)),
+    "nodes": ("sf", (30, 60, 120, 240, 480, 960, 1920)),
+    "layers": ("multilayer", (1, 2, 4, 8, 12, 20, 32)),
     "mixing": ("sf", (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7)),
 }
 """For each quantity that grows: the objective, and the values that it takes."""

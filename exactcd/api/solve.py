@@ -16,6 +16,7 @@ from exactcd.core.files import PathLike, require_writable
 from exactcd.core.numbers import Number, whole_number
 from exactcd.core.partition import Labels, lifted
 from exactcd.core.result import Progress, Result, Ties
+from exactcd.io.partitions import require_partition_path, write_partition
 from exactcd.objectives.base import Objective
 from exactcd.solvers.constraints import Constrained, Constraints
 from exactcd.solvers.driver import METHODS, optimise, optimise_with_ties
@@ -44,6 +45,7 @@ def solve(
     starts: Iterable[Any] = (),
     threads: int | None = None,
     seed: int = 0,
+    output: PathLike | None = None,
     certificate: PathLike | None = None,
     judged: Iterable[Any] = (),
     progress: Callable[[Progress], None] | None = None,
@@ -59,6 +61,7 @@ def solve(
     - `top`: rank that many best partitions; `Result.margin` is the lead over the runner-up.
     - `together`, `apart`: groups of nodes that must share a community, or must all be in different ones.
     - `starts`: partitions to start from. `memory`: hints shared between related solves.
+    - `output`: a CSV or JSON file for the partition.
     - `certificate`: a file for the proof, which `verify` checks. It also states the values of `judged`.
     - `progress`: called now and then with the value and the bound.
 
@@ -74,6 +77,8 @@ def solve(
         raise InputError(f"top is {top:,}, past the limit of {MAX_RANKED:,}")
     if top is not None and method == "ilp":
         raise InputError("method 'ilp' works in floating point, so it cannot rank partitions")
+    if output is not None:
+        require_partition_path(output)
     if certificate is not None:
         require_writable(certificate)
     objective = as_objective(subject, **options)
@@ -95,6 +100,8 @@ def solve(
         answer = task.deadline.supervise(job.run, lambda: job.show(progress))
     answer = answer or job.given_up()
     result = job.result(answer)
+    if output is not None:
+        write_partition(result, output)
     if certificate is not None:
         with setting_up():
             from exactcd.certificates.write import write_certificate

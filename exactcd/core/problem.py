@@ -78,6 +78,15 @@ class Problem:
         return {pair: weight for pair, weight in zip(self.attraction, weights, strict=True) if weight > 0}
 
     @cached_property
+    def linked(self) -> list[int]:
+        """For each node, the bitmask of those with which it has a positive pair. For small problems only."""
+        masks = [0] * self.size
+        for i, j in self.positive:
+            masks[i] |= 1 << j
+            masks[j] |= 1 << i
+        return masks
+
+    @cached_property
     def _own_penalty(self) -> list[int]:
         return list(map(self.penalty, self.out, self.into))
 

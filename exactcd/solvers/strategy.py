@@ -86,9 +86,7 @@ class _Plan:
         size, method = self.problem.size, self.task.method
         columns = _Runner("columns", self._columns(), lambda: 1.0)
         cuts = _Runner("cuts", self._cuts(), self._cuts_share)
-        degree = 2 * len(self.problem.attraction) / size
-        # Pair variables suit dense problems and those with many volumes, while there are not too many pairs.
-        if (degree > 9 and size <= 200) or (len(self.problem.costs) > 3 and size <= 400):
+        if _suits_pair_variables(self.problem):
             columns.wait = 4.0 * size**2
         else:
             cuts.wait = min(4.0 * size**2 + 10_000, 0.3 * size**2 + 700_000)
@@ -139,3 +137,17 @@ class _Plan:
     def _pieces(self) -> Iterator[float]:
         self.pieces = Pieces(self.root, self.solve_piece)
         yield from self.pieces.run()
+
+
+def _suits_pair_variables(problem: Problem) -> bool:
+    """Dense problems do, and those with several volumes unless they are nearly trees.
+
+    A dense one without triangles, such as a bipartite one, does not: its relaxation is weak.
+    """
+    degree = 2 * len(problem.attraction) / problem.size
+    if len(problem.costs) > 2 and degree > 4:
+        return True
+    if degree <= 9 or problem.size > (200 if len(problem.costs) < 2 else MAX_CUTS_NODES):
+        return False
+    linked = problem.linked
+    return any(linked[i] & linked[j] for i, j in problem.positive)

@@ -108,10 +108,6 @@ class _Tables:
                 self._check_clock()
                 stop = min(start + SUBSETS_PER_CALL, 1 << size)
                 self.run(extend_best)(self.inside, rest, self.levels[-1], start, stop)
-        self.linked = [0] * size
-        for i, j in problem.positive:
-            self.linked[i] |= 1 << j
-            self.linked[j] |= 1 << i
         self.solved: dict[tuple[int, int], tuple[int, tuple[int, ...]]] = {}
 
     def _check_clock(self) -> None:
@@ -128,7 +124,7 @@ class _Tables:
         reached = unexplored = block & -block
         while unexplored:
             node = unexplored.bit_length() - 1
-            fresh = self.linked[node] & block & ~reached
+            fresh = self.problem.linked[node] & block & ~reached
             reached, unexplored = reached | fresh, unexplored ^ (1 << node) | fresh
         return reached == block
 

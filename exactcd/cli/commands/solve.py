@@ -14,7 +14,6 @@ from exactcd.cli.output import community_text, note, say, say_fields, say_json, 
 from exactcd.cli.reading import READING
 from exactcd.core.numbers import as_text, with_decimal
 from exactcd.core.result import Communities, Result
-from exactcd.io.partitions import require_partition_path, write_partition
 
 QUESTIONS: Group = {
     "max_optima": option(int, "N", "How many tied optima --all lists. Default 1000."),
@@ -22,6 +21,7 @@ QUESTIONS: Group = {
     "together": option(list[str], "A,B,...", "Keep these nodes in one community. May be repeated."),
     "apart": option(list[str], "A,B,...", "Keep these nodes in different communities. May be repeated."),
     "max_communities": option(int, "K", "Allow at most K communities."),
+    "output": option(str, "FILE", "Save the partition as CSV or JSON."),
     "certificate": option(str, "FILE", "Write a proof that `exactcd verify` checks."),
 }
 
@@ -30,9 +30,6 @@ QUESTIONS: Group = {
 def solve(
     net: Network,
     all: Annotated[bool, typer.Option("--all", help="Count and list the tied optima.")] = False,
-    output: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Save the partition as CSV or JSON.")
-    ] = None,
     plot: Annotated[
         str | None, typer.Option(metavar="FILE", help="Draw the partition (needs matplotlib).")
     ] = None,
@@ -40,8 +37,6 @@ def solve(
     **options: Any,
 ) -> None:
     """Find a partition of maximum value, and prove it."""
-    if output is not None:
-        require_partition_path(output)
     if plot is not None:
         from exactcd import plotting
 
@@ -57,8 +52,6 @@ def solve(
         say_json(result.to_dict())
     else:
         _describe(result)
-    if output is not None:
-        write_partition(result, output)
     if plot is not None:
         plotting.save(plotting.communities(objective, result), plot)
 

@@ -12,7 +12,8 @@ from exactcd.solvers.task import Task
 from exactcd.solvers.workers import side_by_side
 
 VISITS_PER_SUBTREE = 300
-ROOT_ARCS_PER_WAVE = 300_000
+STEPS_PER_SUBTREE = 1_000_000
+ROOT_STEPS_PER_WAVE = 300_000
 SUBTREES_PER_WAVE = 64
 MICROSECONDS_PER_STEP = 0.008
 
@@ -31,6 +32,8 @@ class Flows(Pricer):
         self.model, self.task = model, task
         self.stop = np.frombuffer(task.deadline.flag, np.uint8)
         self.order = np.argsort(-model.most_dual, kind="stable")
+        # Waves are sized by this, so that each is short and other methods get their turn.
+        self._visit_cost = 1 + len(model.tables.head) * model.tables.volume.shape[1]
         self._first_root = 0
         if region is not None:
             self.order = self.order[np.argsort(np.isin(self.order, region), kind="stable")]
@@ -81,7 +84,7 @@ class Flows(Pricer):
         source, size, calls = self._waiting, SUBTREES_PER_WAVE, SUBTREES_PER_WAVE // 2
         if self._roots:
             # Most roots have little to search, so a call takes many.
-            source, size, calls = self._roots, max(16, ROOT_ARCS_PER_WAVE // len(self.model.tables.head)), 8
+            source, size, calls = self._roots, max(16, ROOT_STEPS_PER_WAVE // self._visit_cost), 8
         wave = source[-size:]
         del source[-size:]
         return [wave[k::calls] for k in range(min(calls, len(wave)))]
@@ -91,7 +94,11 @@ class Flows(Pricer):
 
         def call(subtrees: list[Subtree]) -> growth.Found:
             at, prefixes = sets_of([decisions for _, decisions in subtrees])
-            limits = threshold, tolerance, VISITS_PER_SUBTREE
+            limits = (
+                threshold,
+                tolerance,
+                min(VISITS_PER_SUBTREE, max(20, STEPS_PER_SUBTREE // self._visit_cost)),
+            )
             tables, with_tokens = self.model.tables, self.task.with_proof
             return growth.search(tables, alone, self.order, at, prefixes, *limits, with_tokens, self.stop)
 

@@ -47,11 +47,8 @@ class Generation:
         self.tolerance = int(TOLERANCE * self.model.mean_pull) + 1
         self.scouts = Scouts(self.model, self.task, self.tolerance)
         self.weight = FIRST_WEIGHT
-        self._surcharge, self._side_work, self._has_rough_bound = (
-            FIRST_SURCHARGE * (node.root is node),
-            0.0,
-            False,
-        )
+        self._surcharge = FIRST_SURCHARGE if node.root is node else 0.0  # only the root's bound is reported
+        self._side_work, self._has_rough_bound = 0.0, False
         self._heuristic_work, self._last_pass, self._next_rounding = 0.0, 0.0, 0
         self._centre_on_incumbent()
 
@@ -60,22 +57,18 @@ class Generation:
         """A deterministic estimate of the microseconds spent so far."""
         return self.race.work + self._side_work + self._heuristic_work + self.scouts.work + self.master.work
 
-    def _shares(self) -> Array:
-        """Each node's share of its community's value, which is close to an optimal dual."""
+    def _centre_on_incumbent(self) -> None:
+        """Each node's share of its community's value is close to an optimal dual."""
         sets = sets_of(blocks_of(self.node.labels))
         self.master.add(sets)
         centre = np.empty(self.model.size)
         centre[sets.members] = self.master.shares(sets)
-        return centre
+        self.master.centre_on(centre, self.weight)
 
-    def _centre_on_incumbent(self) -> None:
-        self.master.centre_on(self._shares(), self.weight)
-
-    def inherit(self, columns: list[list[int]], duals: Array | None = None) -> None:
-        """Start from a related problem's columns, and from its duals in this model's fixed point."""
+    def inherit(self, columns: list[list[int]], duals: Array) -> None:
+        """Start from a parent's columns, and from its duals in this model's fixed point."""
         self.master.add(sets_of(columns))
-        if duals is not None:
-            self.master.centre_on(duals / self.model.mean_pull, self.weight)
+        self.master.centre_on(duals / self.model.mean_pull, self.weight)
 
     @property
     def _target(self) -> int:
