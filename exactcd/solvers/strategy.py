@@ -12,7 +12,6 @@ from exactcd.core.problem import Problem
 from exactcd.solvers import subsets
 from exactcd.solvers.columns.branching import explore
 from exactcd.solvers.columns.generation import Generation
-from exactcd.solvers.columns.recall import recall, remember
 from exactcd.solvers.cuts.tree import Tree
 from exactcd.solvers.heuristic import Heuristic
 from exactcd.solvers.parts import Method
@@ -67,8 +66,8 @@ def solve(problem: Problem, task: Task, solve_piece: Method) -> Outcome:
             runner.work + work + 1,
             runner.turn + work / runner.share(),
         )
-    if plan.generation is not None and task.memory is not None:
-        remember(task, problem.size, plan.generation.master.tight())
+    if plan.generation is not None:
+        plan.generation.remember()
     return replace(root.outcome(method), work=total)
 
 
@@ -117,7 +116,7 @@ class _Plan:
 
     def _columns(self) -> Iterator[float]:
         self.generation = Generation(self.root, self.heuristic)
-        self.generation.master.add(recall(self.task, self.problem.size))
+        self.generation.recall()
         yield from explore(self.root, self.generation)
 
     def _cuts(self) -> Iterator[float]:

@@ -13,6 +13,7 @@ from exactcd.solvers.columns.master import Master
 from exactcd.solvers.columns.model import Model, Sets, sets_of
 from exactcd.solvers.columns.pricing import Listing, Priced
 from exactcd.solvers.columns.race import Race
+from exactcd.solvers.columns.recall import recall, recall_shifts, remember, remember_shifts
 from exactcd.solvers.columns.scouts import Scouts
 from exactcd.solvers.graph import Array
 from exactcd.solvers.heuristic import Heuristic
@@ -57,13 +58,28 @@ class Generation:
         """A deterministic estimate of the microseconds spent so far."""
         return self.race.work + self._side_work + self._heuristic_work + self.scouts.work + self.master.work
 
-    def _centre_on_incumbent(self) -> None:
-        """Each node's share of its community's value is close to an optimal dual."""
+    def _shares(self) -> Array:
+        """Each node's share of its community's value, which is close to an optimal dual."""
         sets = sets_of(blocks_of(self.node.labels))
-        self.master.add(sets)
-        centre = np.empty(self.model.size)
-        centre[sets.members] = self.master.shares(sets)
-        self.master.centre_on(centre, self.weight)
+        shares = np.empty(self.model.size)
+        shares[sets.members] = self.master.shares(sets)
+        return shares
+
+    def _centre_on_incumbent(self) -> None:
+        self.master.add(sets_of(blocks_of(self.node.labels)))
+        self.master.centre_on(self._shares(), self.weight)
+
+    def recall(self) -> None:
+        """Start from the columns and duals of earlier solves, if the task has a memory."""
+        if self.task.memory:
+            self.master.add(recall(self.task, self.model.size))
+            self.master.centre_on(self._shares() + recall_shifts(self.task, self.model.size), self.weight)
+
+    def remember(self) -> None:
+        """Leave the columns and duals for later solves, if the task has a memory."""
+        if self.task.memory is not None and len(self.master.x):
+            remember(self.task, self.model.size, self.master.tight())
+            remember_shifts(self.task, self.master.y - self._shares())
 
     def inherit(self, columns: list[list[int]], duals: Array) -> None:
         """Start from a parent's columns, and from its duals in this model's fixed point."""

@@ -1,4 +1,4 @@
-"""Handing columns from one solve to the next, through `Task.memory`."""
+"""Handing columns and duals from one solve to the next, through `Task.memory`."""
 
 import numpy as np
 
@@ -38,3 +38,24 @@ def recall(task: Task, size: int) -> Sets:
     rows = rows[:, leaders[:size]]
     sets = Sets(np.concatenate([[0], np.cumsum(rows.sum(axis=1))]), np.nonzero(rows)[1].copy())
     return chosen(sets, np.flatnonzero(np.diff(sets.offsets) > 1))
+
+
+def remember_shifts(task: Task, shifts: Array) -> None:
+    """Store how far each dual ended from its node's share of the optimum, spread over the original nodes."""
+    if task.memory is None:
+        return
+    origin = _origin(task, len(shifts))
+    here = origin >= 0
+    stored = task.memory.get("shifts")
+    stored = stored.copy() if stored is not None and len(stored) == len(origin) else np.zeros(len(origin))
+    stored[here] = (shifts / np.bincount(origin[here]))[origin[here]]
+    task.memory["shifts"] = stored
+
+
+def recall_shifts(task: Task, size: int) -> Array:
+    """Return the stored shifts on this problem's nodes. They change less between solves than duals do."""
+    origin = _origin(task, size)
+    stored = None if task.memory is None else task.memory.get("shifts")
+    if stored is None or len(stored) != len(origin):
+        return np.zeros(size)
+    return np.bincount(origin[origin >= 0], stored[origin >= 0], size)
