@@ -33,8 +33,36 @@ class Progress:
     upper_bound: Fraction
 
 
+class InUserLabels:
+    """Gives a partition and its ties in the user's own labels."""
+
+    items: tuple[Hashable, ...]
+    labels: Labels
+    ties: Ties | None
+
+    @property
+    def communities(self) -> Communities:
+        """The partition, as lists of the user's own labels."""
+        return grouped(self.labels, self.items)
+
+    @property
+    def optima(self) -> list[Communities] | None:
+        """The tied optima, if they were asked for."""
+        return None if self.ties is None else [grouped(labels, self.items) for labels in self.ties.listed]
+
+    @property
+    def optima_count(self) -> int | None:
+        """The number of tied optima, if they were asked for."""
+        return None if self.ties is None else self.ties.count
+
+    @property
+    def count_is_exact(self) -> bool | None:
+        """Whether `optima_count` is the count itself, not a lower bound."""
+        return None if self.ties is None else self.ties.count_is_exact
+
+
 @dataclass(frozen=True, repr=False)
-class Result:
+class Result(InUserLabels):
     """The best partition found, and how far above it the optimum can lie."""
 
     items: tuple[Hashable, ...]  # the nodes, or (node, layer name) pairs
@@ -68,26 +96,6 @@ class Result:
     def gap(self) -> Fraction:
         """The most by which another partition can be better."""
         return self.upper_bound - self.value
-
-    @property
-    def communities(self) -> Communities:
-        """The partition, as lists of the user's own labels."""
-        return grouped(self.labels, self.items)
-
-    @property
-    def optima(self) -> list[Communities] | None:
-        """The tied optima, after `all=True`."""
-        return None if self.ties is None else [grouped(labels, self.items) for labels in self.ties.listed]
-
-    @property
-    def optima_count(self) -> int | None:
-        """The number of tied optima, after `all=True`."""
-        return None if self.ties is None else self.ties.count
-
-    @property
-    def count_is_exact(self) -> bool | None:
-        """Whether `optima_count` is the count itself, not a lower bound."""
-        return None if self.ties is None else self.ties.count_is_exact
 
     @property
     def ranking(self) -> list[tuple[Fraction, Communities]] | None:

@@ -85,12 +85,13 @@ class _Plan:
         size, method = self.problem.size, self.task.method
         columns = _Runner("columns", self._columns(), lambda: 1.0)
         cuts = _Runner("cuts", self._cuts(), self._cuts_share)
-        if _suits_pair_variables(self.problem):
+        cuts_fit = method != "columns" and size <= MAX_CUTS_NODES
+        if cuts_fit and _suits_pair_variables(self.problem):
             columns.wait = 4.0 * size**2
         else:
             cuts.wait = min(4.0 * size**2 + 10_000, 0.3 * size**2 + 700_000)
         runners = [columns] * (self.columns_fit and size <= MAX_COLUMNS_NODES)
-        runners += [cuts] * (method != "columns" and size <= MAX_CUTS_NODES)
+        runners += [cuts] * cuts_fit
         if method == "auto" and size <= subsets.MAX_NODES:
             # Its cost is known beforehand, so it caps what the others may waste.
             cost = MICROSECONDS_PER_SUBSET_STEP * 3**size * (self.task.max_communities or 1)
@@ -146,7 +147,7 @@ def _suits_pair_variables(problem: Problem) -> bool:
     degree = 2 * len(problem.attraction) / problem.size
     if len(problem.costs) > 2 and degree > 4:
         return True
-    if degree <= 9 or problem.size > (200 if len(problem.costs) < 2 else MAX_CUTS_NODES):
+    if degree <= 9 or (len(problem.costs) < 2 and problem.size > 200):
         return False
     linked = problem.linked
     return any(linked[i] & linked[j] for i, j in problem.positive)

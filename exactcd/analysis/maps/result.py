@@ -11,25 +11,16 @@ from exactcd.analysis.maps.families import Family
 from exactcd.analysis.maps.surds import Real, real_text, with_approximation
 from exactcd.core.errors import InputError
 from exactcd.core.numbers import Number, as_text, rational
-from exactcd.core.partition import Labels, community_count, grouped
-from exactcd.core.result import Communities
+from exactcd.core.partition import Labels, community_count
+from exactcd.core.result import InUserLabels, Ties
 from exactcd.objectives.base import Objective
 
 Place = tuple[Real, ...]
 """A value for each of the map's axes."""
 
 
-@dataclass(frozen=True)
-class Tied:
-    """The partitions that are optimal all over a face."""
-
-    count: int
-    count_is_exact: bool  # otherwise `count` is a lower bound
-    listed: tuple[Labels, ...]  # in canonical order
-
-
 @dataclass(frozen=True, repr=False)
-class Face:
+class Face(InUserLabels):
     """A region, an edge between regions, or a corner, with the partitions that are optimal all over it."""
 
     corners: tuple[Place, ...]  # a polygon's in order, an interval's or an edge's two, or just one
@@ -37,7 +28,7 @@ class Face:
     labels: Labels  # one of the partitions
     coefficients: tuple[Fraction, ...]  # of its value: the constant, then a slope for each of `terms`
     gap: Fraction | None  # the most by which another partition can be better here; None if unknown
-    ties: Tied | None  # None if they were not asked for, or time ran out
+    ties: Ties | None  # None if they were not asked for, or time ran out
 
     @property
     def confirmed(self) -> bool:
@@ -53,26 +44,6 @@ class Face:
     def end(self) -> Real:
         """The greatest value on the first axis."""
         return max(corner[0] for corner in self.corners)
-
-    @property
-    def communities(self) -> Communities:
-        """One of the partitions, as lists of the user's own labels."""
-        return grouped(self.labels, self.items)
-
-    @property
-    def optima(self) -> list[Communities] | None:
-        """The tied partitions, up to `max_optima` of them."""
-        return None if self.ties is None else [grouped(labels, self.items) for labels in self.ties.listed]
-
-    @property
-    def optima_count(self) -> int | None:
-        """The number of tied partitions."""
-        return None if self.ties is None else self.ties.count
-
-    @property
-    def count_is_exact(self) -> bool | None:
-        """Whether `optima_count` is the count itself, not a lower bound."""
-        return None if self.ties is None else self.ties.count_is_exact
 
     @property
     def where(self) -> str:

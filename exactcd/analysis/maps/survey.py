@@ -13,7 +13,7 @@ from typing import Any
 
 from exactcd.analysis.maps.envelope import Envelope, Plane, Point, Polygon
 from exactcd.analysis.maps.families import Family
-from exactcd.analysis.maps.result import Face, Place, Tied
+from exactcd.analysis.maps.result import Face, Place
 from exactcd.api.solve import solve
 from exactcd.core.deadline import Deadline, setting_up
 from exactcd.core.errors import InternalError
@@ -169,7 +169,7 @@ class Survey:
         self.results[point] = min(result, self.results.get(point, result), key=lambda r: r.upper_bound)
         return changed
 
-    def _ties_at(self, point: Point, corners: Sequence[Point]) -> Tied | None:
+    def _ties_at(self, point: Point, corners: Sequence[Point]) -> Ties | None:
         """Return the optima at a point strictly inside a confirmed face with these corners.
 
         They are optimal at the corners too, so a complete list from any corner saves a solve.
@@ -182,12 +182,11 @@ class Survey:
             values = [self.family.plane(labels).at(point) for labels in listed]
             best = max(values)
             kept = tuple(labels for labels, value in zip(listed, values, strict=True) if value == best)
-            return Tied(len(kept), True, kept)
+            return Ties(len(kept), True, kept)
         if point not in self.results and not self.solver.deadline.expired():
             self.solver.state = "counting ties"
             self._solve(point)
-        ties = self.results[point].ties if point in self.results else None
-        return None if ties is None else Tied(ties.count, ties.count_is_exact, ties.listed)
+        return self.results[point].ties if point in self.results else None
 
     def face(
         self,
@@ -210,6 +209,6 @@ class Survey:
         return Face(tuple(places), self.family.objective.items, shown, plane.coefficients, gap, ties)
 
 
-def _whole_list(ties: Ties | Tied | None) -> tuple[Labels, ...]:
+def _whole_list(ties: Ties | None) -> tuple[Labels, ...]:
     """Return the tied optima if all of them were listed, and otherwise none."""
     return ties.listed if ties and ties.count_is_exact and ties.count == len(ties.listed) else ()

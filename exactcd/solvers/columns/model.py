@@ -78,7 +78,6 @@ class Model:
         self.problem, self.size = problem, problem.size
         self.scale = scale = Scale(problem, SPREAD_BITS)
         used = sorted(set().union(*problem.out))
-        self.penalties = len(used)
         column = {position: k for k, position in enumerate(used)}
         width = max(1, len(used))
         volume, own = [0] * (problem.size * width), []
