@@ -155,9 +155,7 @@ def optimise(weights: Any, size: int, wanted: int) -> tuple[Any, Any, Any]:
     found = 0
     for row in range(len(weights)):
         _fill_inside(weights[row], size, inside)
-        # Node 0's community is chosen first, so no other set that holds it is ever asked for.
-        for subset in range(2, everything, 2):
-            _extend_best(inside, best, best, subset, subset + 1)
+        _extend_best(inside, best, best, 2, everything)
         _extend_best(inside, best, best, everything, everything + 1)
         tops[row] = 2 * best[everything]
         for node in range(size):

@@ -38,12 +38,13 @@ def fill_inside(weights: Any, size: int, inside: Any) -> None:
 
 
 def extend_best(inside: Any, rest: Any, best: Any, start: int, stop: int) -> None:
-    """Set best[S] to the top of inside[T] + rest[S - T], for bitmasks start <= S < stop.
+    """Set best[S] to the top of inside[T] + rest[S - T], for every other bitmask S from start to stop.
 
-    With `rest` the same table as `best`, that is the top gain of a partition of S. Needs start >= 1,
-    rest[:start] filled, and the sum of absolute pair weights below 2**62.
+    With `rest` the same table as `best`, that is the top gain of a partition of S. Node 0's community is
+    chosen first, so only the even bitmasks and the full one are ever asked for. Needs start >= 1, `rest`
+    filled at the even ones below it, and the sum of absolute pair weights below 2**62.
     """
-    for subset in range(start, stop):
+    for subset in range(start, stop, 2):
         # Choosing the lowest node's community first meets each partition once.
         anchor = subset & -subset
         others = subset ^ anchor
@@ -104,7 +105,7 @@ class _Tables:
         for _ in range(task.max_communities - 1 if self.limited and task.max_communities else 1):
             self.levels.append(self.inside.copy())
             rest = self.levels[self._below(len(self.levels) - 1)]
-            for start in range(1, 1 << size, SUBSETS_PER_CALL):
+            for start in (*range(2, 1 << size, SUBSETS_PER_CALL), (1 << size) - 1):
                 self._check_clock()
                 stop = min(start + SUBSETS_PER_CALL, 1 << size)
                 self.run(extend_best)(self.inside, rest, self.levels[-1], start, stop)
