@@ -1,27 +1,28 @@
-"""Time complete maps against the same solves from cold, and count what Leiden with CHAMP misses.
+"""Time complete maps against solving their corners from cold, and count what Leiden with CHAMP misses.
 
 python -m benchmarks.maps DATA [--multiplex FILE] [--only NAME]
 """
 
 import argparse
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from pathlib import Path
+from statistics import median
 from typing import Any
-from unittest import mock
 
 import igraph
 import leidenalg
 
 import exactcd as cd
-from exactcd.analysis.maps import survey
 from exactcd.analysis.maps.envelope import Envelope, Plane
 from exactcd.analysis.maps.polygons import box
+from exactcd.analysis.maps.result import ParameterMap
 from exactcd.core.layer import Layer
 
 RUNS, OMEGA_STEPS = 1000, 25
 GROUP = 15
+REPEATS, SECONDS_PER_ROW = 9, 15
 
 
 def aarhus_group(data: Path) -> cd.Multiplex:
@@ -64,47 +65,42 @@ def leiden_runs(network: cd.Multiplex, ranges: dict[str, tuple[int, int]]) -> It
         ]
 
 
-def timed(work: Any) -> tuple[Any, float]:
-    start = time.process_time()
-    return work(), time.process_time() - start
+def timed(*jobs: Callable[[], Any]) -> list[float]:
+    """Return each job's median CPU time. The jobs take turns, so that they meet the same noise."""
+    times: list[list[float]] = [[] for _ in jobs]
+    while len(times[0]) < REPEATS and sum(map(sum, times)) < SECONDS_PER_ROW:
+        for job, taken in zip(jobs, times, strict=True):
+            start = time.process_time()
+            job()
+            taken.append(time.process_time() - start)
+    return list(map(median, times))
 
 
-def row(name: str, network: cd.Multiplex, ranges: dict[str, tuple[int, int]]) -> str:
+def row(name: str, network: cd.Multiplex, ranges: dict[str, Any], with_leiden: bool = False) -> str:
     options = {"objective": "multilayer", "coupling": "ordinal"} if "omega" in ranges else {}
-    cd.map(network, **ranges, **options)  # loads the kernels
-    with mock.patch.object(survey, "solve", wraps=survey.solve) as spy:
-        found, warm = timed(lambda: cd.map(network, threads=1, **ranges, **options))
-    # New objectives, since the map's own have kept their reductions.
-    places = [{axis: call.args[0].parameters[axis] for axis in ranges} for call in spy.call_args_list]
-    _, cold = timed(
-        lambda: [cd.solve(network, threads=1, all=True, max_optima=100, **x, **options) for x in places]
-    )
-    with (
-        mock.patch.object(
-            survey, "solve", lambda *subject, starts, memory, **rest: cd.solve(*subject, **rest)
-        ),
-        mock.patch.object(survey, "SCOUTING_SHARE", -1),
-    ):
-        plain, unaided = timed(lambda: cd.map(network, threads=1, **ranges, **options))
-    assert [region.corners for region in plain.regions] == [region.corners for region in found.regions]
-    runs, heuristic = timed(lambda: list(leiden_runs(network, ranges)))
+    found = cd.map(network, **ranges, **options)
+    places = [dict(zip(ranges, corner.corners[0], strict=True)) for corner in found.corners]
+
+    def from_cold() -> list[cd.Result]:
+        return [cd.solve(network, threads=1, all=True, max_optima=100, **x, **options) for x in places]
+
+    # This also loads the kernels.
+    for corner, result in zip(found.corners, from_cold(), strict=True):
+        assert (found.value(*corner.corners[0]), corner.optima_count) == (result.value, result.optima_count)
+    warm, cold = timed(lambda: cd.map(network, threads=1, **ranges, **options), from_cold)
+    cells = [name, found.status, len(found.regions), len(places), found.solves]
+    cells += [f"{warm:.2g}", f"{cold:.2g}", f"{warm / cold:.2f}"]
+    return f"| {' | '.join(map(str, [*cells, *(missed(found, network, ranges) if with_leiden else '  ')]))} |"
+
+
+def missed(found: ParameterMap, network: cd.Multiplex, ranges: dict[str, Any]) -> list[Any]:
+    runs = list(leiden_runs(network, ranges))
     # CHAMP keeps the upper envelope of the runs.
     champ = Envelope(box([(Fraction(low), Fraction(high)) for low, high in ranges.values()]))
     for labels in {found.objective.labels(run) for run in runs}:
         champ.add(found.family.plane(labels))
     wrong = champ.cells.keys() - {Plane.of(*region.coefficients) for region in found.regions}
-    cells = [
-        name,
-        found.status,
-        len(found.regions),
-        found.solves,
-        f"{warm:.2f}",
-        f"{cold:.2f}",
-        f"{warm / cold:.2f}",
-    ]
-    cells += [f"{unaided:.2f} ({plain.solves} solves)", f"{warm / unaided:.2f}"]
-    cells += [f"{heuristic:.2f}", len(found.coverage(runs).missed), f"{len(wrong)} of {len(champ.cells)}"]
-    return f"| {' | '.join(map(str, cells))} |"
+    return [len(found.coverage(runs).missed), f"{len(wrong)} of {len(champ.cells)}"]
 
 
 def main() -> None:
@@ -115,16 +111,21 @@ def main() -> None:
     given = parser.parse_args()
     small = cd.read(given.multiplex) if given.multiplex else aarhus_group(given.data)
     title = Path(given.multiplex).stem if given.multiplex else f"Aarhus, {GROUP} people"
+    london = cd.read(given.data / "multiplex/london/london_transport_multiplex.edges")
+
+    def single(name: str, low: str, high: str, with_leiden: bool = False) -> tuple[Any, ...]:
+        network = cd.read(given.data / f"single/{name}.net")
+        return f"{name}, γ {low}:{high}", network, {"gamma": (Fraction(low), Fraction(high))}, with_leiden
+
     cases = [
-        *(
-            (f"{n}, γ 0:4", cd.read(given.data / f"single/{n}.net"), {"gamma": (0, 4)})
-            for n in ("karate", "dolphins")
-        ),
-        (f"{title}, γ 0:2, ω 0:1", small, {"gamma": (0, 2), "omega": (0, 1)}),
+        *(single(name, "0", "4", with_leiden=True) for name in ("karate", "dolphins")),
+        (f"{title}, γ 0:2, ω 0:1", small, {"gamma": (0, 2), "omega": (0, 1)}, True),
+        *(single(name, "0", "4") for name in ("lesmis", "a00", "p53", "polbooks", "football")),
+        single("netscience", "0.5", "2"),
+        ("London, γ 0.8:1.5", london, {"gamma": "0.8:1.5"}),
     ]
-    header = ["Map", "Status", "Regions", "Solves", "CPU s", "Its solves from cold", "Ratio"]
-    header += ["The map with no reuse", "Ratio"]
-    header += [f"{RUNS:,} Leiden runs", "Regions missed", "CHAMP regions that are nowhere optimal"]
+    header = ["Map", "Status", "Regions", "Corners", "Solves", "CPU s", "Its corners from cold", "Ratio"]
+    header += [f"Regions that {RUNS:,} Leiden runs miss", "CHAMP regions that are nowhere optimal"]
     print(f"| {' | '.join(header)} |\n|{'---|' * len(header)}")
     for case in cases:
         if given.only in case[0]:

@@ -14,7 +14,7 @@ with setting_up():
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Function, **options: Any) -> Function:
     """Compile on first use, without the GIL, and keep the result on disk.
 
     numba's cache misses edits to a callee in another file: keep kernels that call each other together.
@@ -22,9 +22,17 @@ def kernel(function: Function) -> Function:
     arrays that were taken from a tuple.
     """
     try:
-        return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+        return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function))
     except RuntimeError:  # no writable cache folder
-        return cast(Function, numba.njit(nogil=True, error_model="numpy")(function))
+        return cast(Function, numba.njit(nogil=True, error_model="numpy", **options)(function))
+
+
+def inner_kernel(function: Function) -> Function:
+    """`kernel` for a function that only kernels call, and that allocates and returns no array.
+
+    It does not count references to its arrays, which can cost more than a short function's own work.
+    """
+    return kernel(function, _nrt=False)
 
 
 compiled = cache(kernel)

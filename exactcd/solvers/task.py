@@ -13,6 +13,9 @@ from exactcd.core.problem import Problem
 MAX_LISTED = 100_000
 """The most near-optimal partitions that a method lists for one connected problem."""
 
+MAX_SETS = 30_000
+"""The most sets that a pricer lists; a gap that admits more is closed by branching."""
+
 Proof = dict[str, Any]
 """A step of a certificate; see docs/certificates.md."""
 
@@ -34,11 +37,11 @@ class Task:
     max_communities: int | None = None
     with_proof: bool = False
     work_limit: float = math.inf  # like a time limit in microseconds, but the same on every machine
+    max_sets: int = MAX_SETS
     memory: Memory | None = None
     report: Callable[[int, int], None] = lambda gain, bound: None
-    origin: tuple[
-        int, ...
-    ] = ()  # for `memory`: the node that holds each original node, or -1; () if the same
+    # For `memory`: the node that holds each original node, or -1. It is empty if they are the same.
+    origin: tuple[int, ...] = ()
 
     def for_groups(self, groups: Labels, base: int) -> "Task":
         """Return this task for the problem whose nodes are the groups, and whose gains are `base` lower."""

@@ -8,7 +8,7 @@ from itertools import product
 from math import isqrt
 from typing import Any
 
-from exactcd.analysis.maps.survey import Solver
+from exactcd.analysis.maps.solver import Solver
 from exactcd.core.deadline import Deadline
 from exactcd.core.multiplex import Multiplex
 from exactcd.core.numbers import Number

@@ -9,7 +9,7 @@ import pytest
 import sympy
 
 import exactcd as cd
-from exactcd.analysis.maps import survey
+from exactcd.analysis.maps import solver
 from tests.support import run_cli
 
 HEXAGON = nx.cycle_graph(6)
@@ -24,7 +24,7 @@ def test_only_regions_with_proved_corners_are_confirmed(monkeypatch):
             return result
         return replace(result, upper_bound=result.value + 1, ties=None)
 
-    monkeypatch.setattr(survey, "solve", stops_above_two)
+    monkeypatch.setattr(solver, "solve", stops_above_two)
     found = cd.map(HEXAGON, gamma="0:4")
     assert [region.gap for region in found.regions] == [0, 0, 1, 1]
     assert [region.optima_count for region in found.regions] == [1, 3, None, None]
@@ -35,7 +35,7 @@ def test_only_regions_with_proved_corners_are_confirmed(monkeypatch):
 
 def test_ctrl_c_ends_the_map_with_what_it_has(monkeypatch):
     monkeypatch.setattr(
-        survey, "solve", lambda o, **options: replace(cd.solve(o, **options), interrupted=True)
+        solver, "solve", lambda o, **options: replace(cd.solve(o, **options), interrupted=True)
     )
     found = cd.map(HEXAGON, gamma="0:4")
     assert (found.interrupted, found.solves, found.complete) == (True, 1, False)
@@ -64,15 +64,15 @@ def test_a_solver_that_contradicts_a_known_partition_is_caught(monkeypatch):
         value = objective.value_at(labels)
         return replace(cd.solve(objective), labels=labels, value=value, upper_bound=value)
 
-    monkeypatch.setattr(survey, "solve", settles_for_one_community)
+    monkeypatch.setattr(solver, "solve", settles_for_one_community)
     with pytest.raises(cd.ExactcdError, match="exceeds"):
         cd.map(HEXAGON, gamma="0:4")
 
 
 def test_solves_share_hints_and_report_progress(monkeypatch):
     calls, lines = [], []
-    monkeypatch.setattr(survey, "QUIET_SECONDS", 0)
-    monkeypatch.setattr(survey, "solve", lambda o, **options: calls.append(options) or cd.solve(o, **options))
+    monkeypatch.setattr(solver, "QUIET_SECONDS", 0)
+    monkeypatch.setattr(solver, "solve", lambda o, **options: calls.append(options) or cd.solve(o, **options))
     found = cd.map(HEXAGON, gamma="0:4", progress=lines.append)
     assert len(calls) == found.solves < 2 * len(found.regions)
     assert len({id(call["memory"]) for call in calls}) == 1 and all(call["starts"] for call in calls)

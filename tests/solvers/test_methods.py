@@ -76,14 +76,27 @@ def test_threads_change_nothing(method, seed):
     assert len({(result.value, result.labels) for result in results}) == 1
 
 
+@pytest.mark.parametrize("method", ["columns", "cuts"])
 @pytest.mark.parametrize("seed", range(len(KINDS)))
-def test_hints_from_another_problem_do_no_harm(seed):
+def test_hints_from_another_problem_do_no_harm(seed, method):
     memory, starts = cd.Memory(), []
     for draw in range(3):
         objective = drawn(seed + len(KINDS) * draw, (14,), kinds=("ef", "sf", "potts"))
-        result = cd.solve(objective, method="columns", memory=memory, starts=starts)
+        result = cd.solve(objective, method=method, memory=memory, starts=starts)
         assert (result.status, result.value) == ("optimal", cd.solve(objective, method="subsets").value)
         starts.append(result.labels)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_rows_stay_valid_when_nodes_merge_or_a_limit_is_lifted(seed, tmp_path):
+    graph, memory, path = nx.gnm_random_graph(15, 40, seed=seed), cd.Memory(), tmp_path / "proof.json"
+    for options in ({"max_communities": 2}, {}, {"together": [(0, 1, 2), (3, 4)]}, {"gamma": 2}):
+        result = cd.solve(graph, method="cuts", memory=memory, certificate=path, **options)
+        assert (result.status, result.value) == (
+            "optimal",
+            cd.solve(graph, method="subsets", **options).value,
+        )
+        assert cd.verify(path) and len(memory["rows"][2])
 
 
 def test_a_start_that_only_floats_take_for_optimal_is_improved():

@@ -2,6 +2,7 @@
 
 import math
 import random
+from dataclasses import replace
 from functools import cache
 from itertools import count
 
@@ -32,8 +33,10 @@ def without_heuristic(patch):
 
 
 def short_listings(patch):
-    patch.setattr(elimination, "MAX_SETS", 6)
-    patch.setattr(flows, "MAX_SETS", 6)
+    start = race.Race.__init__
+    patch.setattr(
+        race.Race, "__init__", lambda self, model, task: start(self, model, replace(task, max_sets=6))
+    )
 
 
 def flows_in_slices(patch):

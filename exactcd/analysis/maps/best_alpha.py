@@ -23,7 +23,7 @@ from typing import Any
 from exactcd.analysis.maps.envelope import dot, point_at
 from exactcd.analysis.maps.families import is_curved, varied, with_fixed_layers
 from exactcd.analysis.maps.grid import Alpha
-from exactcd.analysis.maps.survey import Solver
+from exactcd.analysis.maps.solver import Solver
 from exactcd.core.errors import InternalError
 from exactcd.core.numbers import as_decimal, as_text, with_decimal
 from exactcd.core.partition import Labels, grouped

@@ -14,7 +14,8 @@ from exactcd.analysis.maps.grid import alpha_grid, simplex_grid
 from exactcd.analysis.maps.polygons import box, polygon_faces
 from exactcd.analysis.maps.ranges import Range, as_range, is_alpha_request, range_text, ranges_in
 from exactcd.analysis.maps.result import Face, Faces, ParameterMap
-from exactcd.analysis.maps.survey import Solver, Survey
+from exactcd.analysis.maps.solver import Solver
+from exactcd.analysis.maps.survey import Survey
 from exactcd.api.late_fusion import LateFusion
 from exactcd.api.subjects import OBJECTIVES, as_objective
 from exactcd.core.deadline import Deadline

@@ -55,7 +55,7 @@ def polygon_faces(survey: Survey) -> Faces:
 
 def _sweep(point: Point) -> list[float]:
     """An order in which each solve is near the one before, whose hints then fit best."""
-    return [x / point[0] for x in point[1:]] if point[0] else [math.inf]
+    return [(x << 64) // point[0] for x in point[1:]] if point[0] else [math.inf]
 
 
 def _exactly(point: Point) -> tuple[Fraction | float, ...]:

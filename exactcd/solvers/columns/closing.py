@@ -2,14 +2,11 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from exactcd.core.deadline import Deadline
 from exactcd.core.numbers import as_text
 from exactcd.core.partition import Labels, from_blocks
-from exactcd.solvers.columns import tabu
 from exactcd.solvers.columns.covers import Cover, Covers
-from exactcd.solvers.columns.model import Model, chosen
+from exactcd.solvers.columns.model import Model
 from exactcd.solvers.columns.pricing import Listing
 from exactcd.solvers.task import Proof
 
@@ -25,7 +22,7 @@ class Closing:
     def __init__(self, model: Model, listing: Listing, deadline: Deadline) -> None:
         self.model, self.listing = model, listing
         problem = model.problem
-        blocks = chosen(listing.sets, np.flatnonzero(tabu.connected(model.tables, *listing.sets))).as_lists()
+        blocks = listing.connected_sets(model).as_lists()
         # Losses are counted in the finer of the two units, that of gains or that of duals.
         self._dual_unit, self._gain_unit = 1 << max(0, -model.scale.shift), 1 << max(0, model.scale.shift)
         gains = [problem.block_gain(block) * self._gain_unit for block in blocks]

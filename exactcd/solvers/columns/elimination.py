@@ -5,7 +5,7 @@ import numpy as np
 from exactcd.solvers.columns import buckets
 from exactcd.solvers.columns.model import NO_SETS, Model, Sets
 from exactcd.solvers.columns.ordering import least_fill
-from exactcd.solvers.columns.pricing import MAX_SETS, Listing, Priced, Pricer, threshold_for
+from exactcd.solvers.columns.pricing import Listing, Priced, Pricer, threshold_for
 from exactcd.solvers.graph import Array
 from exactcd.solvers.task import Task
 
@@ -35,7 +35,7 @@ class Elimination(Pricer):
     """One pass finds, for every node, the best set in which it is the last to be eliminated."""
 
     def __init__(self, model: Model, order: tuple[Array, Array, Array], task: Task) -> None:
-        self.model = model
+        self.model, self.max_sets = model, task.max_sets
         self.stop = np.frombuffer(task.deadline.flag, np.uint8)
         self.plan = _plan(model, *order)
         self.recipe = {"kind": "elimination", "order": order[0].tolist()}
@@ -75,7 +75,7 @@ class Elimination(Pricer):
         feasible = Listing(self.model.own - alone, 0, NO_SETS, self.recipe)
         gainful = Sets(*buckets.trace(self.store.origins, self.model.size, best[gains > tolerance]))
         if level is not None and not gainful.number and (threshold := threshold_for(feasible.duals, level)):
-            status, *listed = buckets.listing(self.plan, self.store, alone, threshold, MAX_SETS)
+            status, *listed = buckets.listing(self.plan, self.store, alone, threshold, self.max_sets)
             if status == buckets.FINISHED:
                 return Priced(listing=Listing(feasible.duals, threshold, Sets(*listed), self.recipe))
         return Priced(gainful, feasible)

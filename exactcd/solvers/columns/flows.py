@@ -1,12 +1,10 @@
 """Exact pricing by growing sets under a minimum-cut bound, for networks too wide to eliminate."""
 
-from functools import reduce
-
 import numpy as np
 
 from exactcd.solvers.columns import growth
 from exactcd.solvers.columns.model import NO_SETS, Model, Sets, chosen, joined, sets_of
-from exactcd.solvers.columns.pricing import MAX_SETS, Listing, Priced, Pricer, threshold_for
+from exactcd.solvers.columns.pricing import Listing, Priced, Pricer, threshold_for
 from exactcd.solvers.graph import Array
 from exactcd.solvers.task import Task
 from exactcd.solvers.workers import side_by_side
@@ -17,8 +15,8 @@ ROOT_STEPS_PER_WAVE = 300_000
 SUBTREES_PER_WAVE = 64
 MICROSECONDS_PER_STEP = 0.008
 
-ROUNDING_ALLOWANCE = 20
-"""In tolerances: how much deeper to list, so that the duals can then be raised until no set gains."""
+ROUNDING_ALLOWANCE = 2e-5
+"""In mean attractions: how much deeper to list, so that the duals can then be raised until no set gains."""
 
 Subtree = tuple[tuple[int, ...], list[int]]
 """(its place in preorder, the root's rank and then the decisions: v for in and ~v for out)"""
@@ -34,6 +32,7 @@ class Flows(Pricer):
         self.order = np.argsort(-model.most_dual, kind="stable")
         # Waves are sized by this, so that each is short and other methods get their turn.
         self._visit_cost = 1 + len(model.tables.head) * model.tables.volume.shape[1]
+        self._threaded = len(model.tables.head) > 400  # below that, a call is too short to hand over
         self._first_root = 0
         if region is not None:
             self.order = self.order[np.argsort(np.isin(self.order, region), kind="stable")]
@@ -44,13 +43,12 @@ class Flows(Pricer):
         self._waiting: list[Subtree] = []
         self._gainful = NO_SETS
         self._listed: list[Sets] = []
-        self._tokens: list[tuple[tuple[int, ...], Array]] = []
+        self._tokens: list[tuple[tuple[int, ...], list[int]]] = []
 
     def price(self, duals: Array, tolerance: int, level: int | None, budget: float) -> Priced | None:
         """See `Pricer.price`. Asked the same again, it goes on where its budget ran out."""
-        threshold = (
-            tolerance if level is None else threshold_for(duals, level - ROUNDING_ALLOWANCE * tolerance)
-        )
+        allowance = int(ROUNDING_ALLOWANCE * self.model.mean_pull) + 20
+        threshold = tolerance if level is None else threshold_for(duals, level - allowance)
         alone, question = self.model.own - duals, (duals.tobytes(), tolerance, level)
         self.work = 0.0
         if question != self._question:
@@ -63,7 +61,7 @@ class Flows(Pricer):
             self._gainful = joined(
                 self._gainful, self._search(self._next_wave(), alone, threshold, tolerance)
             )
-            too_many = sum(sets.number for sets in self._listed) > MAX_SETS
+            too_many = sum(sets.number for sets in self._listed) > self.task.max_sets
             # Every root gets a first look, since one pass should bring many columns.
             if (self._gainful.number and not self._roots) or too_many or self.task.deadline.expired():
                 self._question = None
@@ -73,11 +71,11 @@ class Flows(Pricer):
             return Priced()
         trees: list[list[int]] = [[] for _ in self.order]
         for place, tokens in sorted(self._tokens, key=lambda entry: entry[0]):
-            trees[place[0]] += tokens.tolist()
+            trees[place[0]] += tokens
         recipe = {"kind": "flows", "order": self.order.tolist(), "trees": trees}
         if level is None:
             return Priced(listing=Listing(duals + tolerance, 0, NO_SETS, recipe))
-        return Priced(listing=Listing(duals, threshold, reduce(joined, self._listed, NO_SETS), recipe))
+        return Priced(listing=Listing(duals, threshold, joined(*self._listed), recipe))
 
     def _next_wave(self) -> list[list[Subtree]]:
         """Return some subtrees, shared out among calls of the kernel."""
@@ -85,6 +83,7 @@ class Flows(Pricer):
         if self._roots:
             # Most roots have little to search, so a call takes many.
             source, size, calls = self._roots, max(16, ROOT_STEPS_PER_WAVE // self._visit_cost), 8
+        calls = calls if self._threaded else 1
         wave = source[-size:]
         del source[-size:]
         return [wave[k::calls] for k in range(min(calls, len(wave)))]
@@ -102,20 +101,19 @@ class Flows(Pricer):
             tables, with_tokens = self.model.tables, self.task.with_proof
             return growth.search(tables, alone, self.order, at, prefixes, *limits, with_tokens, self.stop)
 
-        answers = side_by_side(call, calls, self.task.threads if len(self.model.tables.head) > 400 else 1)
-        gainful = NO_SETS
-        for subtrees, (steps, records, contents) in zip(calls, answers, strict=True):
-            kinds, owners, offsets = records[1:, 0], records[1:, 1], records[:, 2]
-            self.work += steps * MICROSECONDS_PER_STEP
-            found = Sets(offsets, contents)
-            if (kinds == growth.GAINFUL).any():
-                gainful = joined(gainful, chosen(found, np.flatnonzero(kinds == growth.GAINFUL)))
-            if (kinds == growth.LISTED).any():
-                self._listed.append(chosen(found, np.flatnonzero(kinds == growth.LISTED)))
-            for k in np.flatnonzero(kinds >= growth.LEFT).tolist():
-                place, content = subtrees[owners[k]][0], contents[offsets[k] : offsets[k + 1]]
-                if kinds[k] == growth.LEFT:
-                    self._waiting.append(((*place, k), content.tolist()))
-                else:
-                    self._tokens.append((place, content))
-        return gainful
+        answers = side_by_side(call, calls, self.task.threads)
+        self.work += MICROSECONDS_PER_STEP * sum(steps for steps, _, _ in answers)
+        found = joined(*(Sets(records[:, 2], contents) for _, records, contents in answers))
+        kinds, owners, _ = np.concatenate([records[1:] for _, records, _ in answers]).T
+        self._listed.append(chosen(found, np.flatnonzero(kinds == growth.LISTED)))
+        others = np.flatnonzero(kinds >= growth.LEFT)
+        ends = np.cumsum([len(records) - 1 for _, records, _ in answers])
+        callers = np.searchsorted(ends, others, side="right").tolist()
+        contents = chosen(found, others).as_lists()
+        for k, caller, content in zip(others.tolist(), callers, contents, strict=True):
+            place = calls[caller][owners[k]][0]
+            if kinds[k] == growth.LEFT:
+                self._waiting.append(((*place, k), content))
+            else:
+                self._tokens.append((place, content))
+        return chosen(found, np.flatnonzero(kinds == growth.GAINFUL))

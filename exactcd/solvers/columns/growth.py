@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exactcd.core.jit import kernel
+from exactcd.core.jit import inner_kernel, kernel
 from exactcd.solvers.columns.model import Tables
 from exactcd.solvers.graph import Array
 
@@ -44,7 +44,7 @@ class Work(NamedTuple):
     share: Array
 
 
-@kernel
+@inner_kernel
 def _survey(tables: Tables, alone: Array, work: Work, decided: int) -> tuple[int, int, int]:
     """Mark the live nodes and set their loads at tangent 0; return (the set's gain, nodes, arcs)."""
     start, head, _, pull, volume = tables
@@ -82,7 +82,7 @@ def _survey(tables: Tables, alone: Array, work: Work, decided: int) -> tuple[int
     return gain, count, arcs
 
 
-@kernel
+@inner_kernel
 def _level(tables: Tables, work: Work, count: int, enough: int) -> int:
     """Shift shares from positive loads to negative ones; return the sum of the positive loads.
 
@@ -124,7 +124,7 @@ def _level(tables: Tables, work: Work, count: int, enough: int) -> int:
             load[i] = amount
 
 
-@kernel
+@inner_kernel
 def _blend(worth: Array, bulk: Array, mix: Array, atoms: int, mean: Array) -> float:
     """Improve the mixture of the sets met so far; set its mean volume, and return its relaxed gain."""
     width = len(mean)
@@ -159,7 +159,7 @@ def _blend(worth: Array, bulk: Array, mix: Array, atoms: int, mean: Array) -> fl
     return relaxed
 
 
-@kernel
+@inner_kernel
 def _repulsion(tables: Tables, work: Work, count: int, atom: int) -> int:
     """Return the negative attractions inside a completion, which the bound leaves out."""
     twice = 0
@@ -170,7 +170,7 @@ def _repulsion(tables: Tables, work: Work, count: int, atom: int) -> int:
     return twice // 2
 
 
-@kernel
+@inner_kernel
 def _tighten(
     tables: Tables, work: Work, gain: int, count: int, wanted: Array, threshold: int, tolerance: int
 ) -> tuple[int, int, bool]:
@@ -221,7 +221,7 @@ def _tighten(
     return bound, len(worth), False
 
 
-@kernel
+@inner_kernel
 def _choose(tables: Tables, work: Work, count: int, atoms: int) -> int:
     """Return the live node to branch on: one in doubt, and heavily tied to others in doubt. -1 if none."""
     start, head, _, pull, _ = tables

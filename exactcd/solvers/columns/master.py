@@ -3,7 +3,7 @@
 import numpy as np
 
 from exactcd.core.deadline import Deadline
-from exactcd.solvers.columns import tabu
+from exactcd.solvers.columns import setwise
 from exactcd.solvers.columns.model import NO_SETS, Model, Sets, chosen, joined
 from exactcd.solvers.graph import Array
 from exactcd.solvers.highs import CoverProgramme
@@ -46,7 +46,7 @@ class Master:
 
     def shares(self, sets: Sets) -> Array:
         """Return each member's share of its set's value."""
-        return tabu.shares(self.model.tables, self.model.own, *sets) / self.model.mean_pull
+        return setwise.shares(self.model.tables, self.model.own, *sets) / self.model.mean_pull
 
     def centre_on(self, centre: Array, weight: float) -> None:
         """Move the penalty on the duals, and set its strength."""
@@ -64,7 +64,7 @@ class Master:
                 fresh.append(k)
         if fresh:
             sets = chosen(sets, np.array(fresh))
-            values = np.add.reduceat(self.shares(sets), sets.offsets[:-1])
+            values = setwise.gains(self.model.tables, self.model.own, *sets) / self.model.mean_pull
             self.programme.add(values, *sets, np.ones(len(sets.members)))
             self.sets, self.values = joined(self.sets, sets), np.concatenate([self.values, values])
         return len(fresh)

@@ -1,10 +1,12 @@
 """The problem in int64 fixed point, rounded so that no set looks worse than it is."""
 
+from itertools import accumulate
 from math import isqrt
 from typing import NamedTuple
 
 import numpy as np
 
+from exactcd.core.jit import kernel
 from exactcd.core.problem import Problem
 from exactcd.solvers.graph import Array, arcs_of
 from exactcd.solvers.scale import Scale
@@ -49,23 +51,31 @@ class Sets(NamedTuple):
 def sets_of(blocks: list[list[int]]) -> Sets:
     """Pack lists of nodes."""
     members = np.array([node for block in blocks for node in block], np.int64)
-    return Sets(np.cumsum([0, *map(len, blocks)]), members)
+    return Sets(np.array([0, *accumulate(map(len, blocks))]), members)
 
 
 def chosen(sets: Sets, numbers: Array) -> Sets:
     """Return the sets with the given numbers."""
-    lengths = sets.offsets[numbers + 1] - sets.offsets[numbers]
-    offsets = np.concatenate([[0], np.cumsum(lengths)])
-    return Sets(
-        offsets,
-        sets.members[np.repeat(sets.offsets[numbers] - offsets[:-1], lengths) + np.arange(offsets[-1])],
-    )
+    return Sets(*_gathered(*sets, numbers))
 
 
-def joined(first: Sets, second: Sets) -> Sets:
-    """Return the sets of both."""
-    offsets = np.concatenate([first.offsets, first.offsets[-1] + second.offsets[1:]])
-    return Sets(offsets, np.concatenate([first.members, second.members]))
+@kernel
+def _gathered(offsets: Array, members: Array, numbers: Array) -> tuple[Array, Array]:
+    ends = np.zeros(len(numbers) + 1, np.int64)
+    for k in range(len(numbers)):
+        ends[k + 1] = ends[k] + offsets[numbers[k] + 1] - offsets[numbers[k]]
+    taken = np.empty(ends[-1], np.int64)
+    for k in range(len(numbers)):
+        for place in range(ends[k + 1] - ends[k]):
+            taken[ends[k] + place] = members[offsets[numbers[k]] + place]
+    return ends, taken
+
+
+def joined(*parts: Sets) -> Sets:
+    """Return the sets of all the parts."""
+    starts = accumulate((len(part.members) for part in parts), initial=0)
+    ends = [part.offsets[1:] + start for part, start in zip(parts, starts, strict=False)]
+    return Sets(np.concatenate([[0], *ends]), np.concatenate([part.members for part in parts]))
 
 
 NO_SETS = sets_of([])
@@ -88,7 +98,7 @@ class Model:
                 volume[node * width + column[position]] = isqrt(scale.down(square))
                 total += square
             own.append(scale.up(total))
-        arcs = arcs_of(problem)
+        self.arcs = arcs = arcs_of(problem)
         pull = np.array([scale.up(pull) for pull in problem.attraction.values()], np.int64)[arcs.pair]
         self.tables = Tables(
             arcs.start, arcs.head, arcs.reverse, pull, np.array(volume, np.int64).reshape(-1, width)
@@ -101,6 +111,6 @@ class Model:
 
     def duals(self, suggested: Array) -> Array:
         """Return fixed-point duals, within the range that keeps the kernels from overflowing."""
-        scaled = np.clip(np.nan_to_num(suggested * self.mean_pull), 0, 2.0**SPREAD_BITS)
+        scaled = np.fmin(np.fmax(suggested * self.mean_pull, 0), 2.0**SPREAD_BITS)  # these also drop NaN
         duals = np.ceil(scaled).astype(np.int64)
         return duals if scaled.sum() < 2.0 ** (SPREAD_BITS + 1) else np.minimum(duals, self.most_dual)

@@ -3,12 +3,10 @@
 from dataclasses import dataclass
 from typing import Protocol
 
-from exactcd.solvers.columns.model import LOWEST_THRESHOLD, NO_SETS, Sets
+from exactcd.solvers.columns import setwise
+from exactcd.solvers.columns.model import LOWEST_THRESHOLD, NO_SETS, Model, Sets, chosen
 from exactcd.solvers.graph import Array
 from exactcd.solvers.task import Proof
-
-MAX_SETS = 30_000
-"""The most sets that a listing holds; a gap that admits more is closed by branching."""
 
 
 @dataclass(frozen=True)
@@ -19,6 +17,10 @@ class Listing:
     threshold: int  # at most 0
     sets: Sets
     recipe: Proof  # lets the checker make the list again
+
+    def connected_sets(self, model: Model) -> Sets:
+        """Return only the connected ones."""
+        return chosen(self.sets, setwise.connected(model.tables, *self.sets).nonzero()[0])
 
 
 @dataclass(frozen=True)

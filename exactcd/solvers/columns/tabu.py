@@ -1,32 +1,10 @@
-"""Kernels that evaluate sets, and look for gainful ones by tabu search. They only suggest."""
+"""The kernel that looks for gainful sets by tabu search. It only suggests."""
 
 import numpy as np
 
 from exactcd.core.jit import kernel
 from exactcd.solvers.columns.model import Tables
 from exactcd.solvers.graph import Array
-
-
-@kernel
-def shares(tables: Tables, own: Array, offsets: Array, members: Array) -> Array:
-    """Return each member's half of the pairs that it is in. A set's shares sum to its value."""
-    start, head, _, pull, volume = tables
-    inside, share = np.full(len(own), -1), np.zeros(len(members))
-    for k in range(len(offsets) - 1):
-        for place in range(offsets[k], offsets[k + 1]):
-            inside[members[place]] = k
-        for place in range(offsets[k], offsets[k + 1]):
-            i, attach = members[place], 0
-            for arc in range(start[i], start[i + 1]):
-                attach += pull[arc] * (inside[head[arc]] == k)
-            share[place] = attach / 2 + own[i]
-        for l in range(volume.shape[1]):
-            total = 0
-            for place in range(offsets[k], offsets[k + 1]):
-                total += volume[members[place], l]
-            for place in range(offsets[k], offsets[k + 1]):
-                share[place] -= total * volume[members[place], l]
-    return share
 
 
 @kernel
@@ -107,22 +85,3 @@ def search(
         if best_step >= 0:
             found_offsets.append(len(found))
     return np.array(found_offsets), np.array(found)
-
-
-@kernel
-def connected(tables: Tables, offsets: Array, members: Array) -> Array:
-    """Return whether positive attractions connect each set."""
-    start, head, _, pull, _ = tables
-    waiting_in, queue = np.full(len(start), -1), np.empty(len(start), np.int64)
-    result = np.empty(len(offsets) - 1, np.bool_)
-    for k in range(len(result)):
-        for place in range(offsets[k] + 1, offsets[k + 1]):
-            waiting_in[members[place]] = k
-        queue[0], front, count = members[offsets[k]], 0, 1
-        while front < count:
-            for arc in range(start[queue[front]], start[queue[front] + 1]):
-                if pull[arc] > 0 and waiting_in[head[arc]] == k:
-                    waiting_in[head[arc]], queue[count], count = -1, head[arc], count + 1
-            front += 1
-        result[k] = count == offsets[k + 1] - offsets[k]
-    return result

@@ -8,6 +8,7 @@ import numpy as np
 from exactcd.core.layer import Pair
 from exactcd.solvers.cuts import ascent, judging, separation
 from exactcd.solvers.cuts.judging import FREE, TOGETHER
+from exactcd.solvers.cuts.recall import recall
 from exactcd.solvers.cuts.rows import CLIQUE, NO_ROWS, PATH, Matrix, Rows, fewest_together, matrix_of, merged
 from exactcd.solvers.cuts.weights import Weights
 from exactcd.solvers.graph import Array
@@ -46,6 +47,10 @@ class Relaxation:
         self._arcs = np.searchsorted(tails, np.arange(size + 1)), heads.copy()
         self.latest = self.best = Multipliers(np.inf, NO_ROWS, matrix_of(NO_ROWS, size, 1), np.zeros(0))
         self.rounds, self.work = 0, 0.0
+        if recalled := recall(task, self.x):
+            rows, values = recalled
+            self.latest = Multipliers(np.inf, rows, matrix_of(rows, size, 1), values)
+            self.rounds = PLAIN_ROUNDS
         self.nudged_from: Array | None = None
 
     def child(self, pair: Pair, value: int) -> "Relaxation | None":

@@ -13,6 +13,7 @@ from exactcd.core.numbers import as_text
 from exactcd.core.partition import Labels, community_count, components
 from exactcd.solvers.cuts import judging
 from exactcd.solvers.cuts.judging import APART, FREE, TOGETHER
+from exactcd.solvers.cuts.recall import remember
 from exactcd.solvers.cuts.relaxation import Multipliers, Relaxation
 from exactcd.solvers.cuts.rows import NO_ROWS, Rows
 from exactcd.solvers.cuts.weights import Weights
@@ -70,6 +71,9 @@ class Tree:
         for work in self._tighten(self.root):
             self._publish(self.root.bound)
             yield work
+        relaxation = self.root.relaxation
+        assert relaxation is not None
+        remember(self.task, relaxation.latest.rows, relaxation.latest.values, relaxation.x.copy())
         tick = count()
         waiting: list[tuple[int, int, _Node]] = []
         deep: list[_Node] = []
