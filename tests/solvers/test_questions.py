@@ -9,6 +9,8 @@ import pytest
 
 import exactcd as cd
 from exactcd.core.partition import components
+from exactcd.solvers.driver import optimise
+from exactcd.solvers.task import Task
 from tests.solvers.instances import drawn, optima, solved
 from tests.solvers.test_methods import COMBINATIONS, fitting
 
@@ -125,6 +127,16 @@ def test_a_ranking_under_a_binding_limit_ends(gamma, isolated):
     graph.add_nodes_from(range(34, 34 + isolated))
     result = cd.solve(graph, gamma=gamma, max_communities=2, top=2)
     assert (result.status, result.margin == 0) == ("optimal", isolated > 0)
+
+
+@pytest.mark.parametrize("limit", [2, 3])
+def test_cuts_closes_a_limited_problem_in_which_every_pair_repels(limit):
+    problem = cd.Modularity(nx.gnm_random_graph(13, 30, seed=limit), gamma=50).problem
+    found, expected = (
+        optimise(problem, Task(method=method, max_communities=limit, work_limit=1e6))
+        for method in ("cuts", "subsets")
+    )
+    assert not problem.positive and found.proved and found.gain == expected.gain
 
 
 def test_a_limit_can_make_a_hard_problem_easy():

@@ -30,4 +30,7 @@ class Weights:
         # Without a limit, the positive pairs that are kept decide the partition.
         self.deciding: Array = ~np.eye(size, dtype=bool) if limited else self.whole > 0
         self.mean = float(self.whole[self.whole > 0].mean()) if (self.whole > 0).any() else 1.0
+        # A limit forces negative pairs together, and they may be all that there is.
+        if limited and self.whole.any():
+            self.mean = max(self.mean, float(np.median(np.abs(self.whole[self.whole != 0]))))
         self.floats = self.whole / self.mean
