@@ -61,7 +61,10 @@ def solve(problem: Problem, task: Task) -> Outcome:
         raise InputError("method 'ilp' cannot limit the number of communities; use --method auto")
     if not problem.positive:
         return replace(unsolved(problem, task, "ilp"), floats_say_optimal=True)
-    if (built := model(problem, task.deadline)) is None:
+    # PuLP's handing over and reading back cannot be stopped, and take nearly as long as building the model.
+    with task.deadline.within(task.deadline.remaining / 2) as building:
+        built = model(problem, building)
+    if built is None or (seconds := task.deadline.remaining - building.seconds) <= 0:
         return unsolved(problem, task, "ilp")
     programme, together, _ = built
 
@@ -75,7 +78,7 @@ def solve(problem: Problem, task: Task) -> Outcome:
         gapAbs=0,
         threads=1,
         mip_heuristic_run_feasibility_jump=False,  # it runs for seconds without looking at the clock
-        timeLimit=min(task.deadline.remaining, 1e9),
+        timeLimit=min(seconds, 1e9),
         callbackTuple=(interrupt, None),
         callbacksToActivate=[kinds.kCallbackMipInterrupt, kinds.kCallbackSimplexInterrupt],
     )
