@@ -86,7 +86,7 @@ def solve(
     task = Task(
         method=method,
         seed=whole_number(seed, "seed", 0),
-        threads=os.cpu_count() or 1 if threads is None else whole_number(threads, "threads", 1),
+        threads=thread_count(threads),
         starts=tuple(map(objective.labels, starts)),
         max_communities=constraints.max_communities,
         with_proof=certificate is not None,
@@ -118,6 +118,11 @@ def solve(
             judged=[objective.labels(partition) for partition in judged],
         )
     return result
+
+
+def thread_count(threads: int | None) -> int:
+    """Return the number of threads that was asked for, by default one for each core."""
+    return os.cpu_count() or 1 if threads is None else whole_number(threads, "threads", 1)
 
 
 @dataclass

@@ -122,6 +122,25 @@ def test_ctrl_c_during_an_anchor_ends_the_map(monkeypatch):
     assert (found.interrupted, found.complete) == (True, False)
 
 
+def test_ctrl_c_while_ties_are_counted_keeps_the_map(monkeypatch):
+    blend = survey.Survey._blend
+
+    def interrupted(self, *arguments):
+        if self.solver.state == "counting ties":
+            raise KeyboardInterrupt
+        return blend(self, *arguments)
+
+    monkeypatch.setattr(survey.Survey, "_blend", interrupted)
+    found = cd.map(nx.karate_club_graph(), gamma="0:4", max_optima=1)
+    assert found.interrupted and all(region.confirmed for region in found.regions)
+    assert "before all ties were counted" in found.notes[-1]
+
+
+def test_threads_are_checked_though_nothing_is_solved():
+    with pytest.raises(cd.InputError, match="threads"):
+        cd.map(nx.karate_club_graph(), gamma="1/2:2", threads=0, time_limit=0)
+
+
 def test_the_hull_mixes_the_lowest_points():
     rng, hull = random.Random(0), LowerHull(3)
     grid = [(x, y) for x in range(5) for y in range(5)]

@@ -105,7 +105,7 @@ def best_alpha(objective: Fusion, tolerance: Fraction, solver: Solver, notes: Se
     whole = tuple(tuple(Fraction(layer == other) for other in layers) for layer in layers)
     order = count()
     heap = [(-search.bound(whole), next(order), whole)]
-    try:
+    with solver.interruptible():
         while -heap[0][0] - search.value > tolerance and not solver.deadline.expired():
             ceiling, _, simplex = heap[0]
             if max(search.samples[corner].upper_bound for corner in simplex) - search.value > tolerance:
@@ -116,8 +116,6 @@ def best_alpha(objective: Fusion, tolerance: Fraction, solver: Solver, notes: Se
             )
             heapq.heappush(heap, first)
             heapq.heapreplace(heap, second)  # the parent leaves last, so that the heap always covers every α
-    except KeyboardInterrupt:
-        solver.interrupt()
     value, alpha, labels = search.best
     if -heap[0][0] < value:
         raise InternalError("the best value exceeds the bound over all alpha")

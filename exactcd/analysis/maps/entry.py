@@ -17,6 +17,7 @@ from exactcd.analysis.maps.result import Face, Faces, ParameterMap
 from exactcd.analysis.maps.solver import Solver
 from exactcd.analysis.maps.survey import Survey
 from exactcd.api.late_fusion import LateFusion
+from exactcd.api.solve import thread_count
 from exactcd.api.subjects import OBJECTIVES, as_objective
 from exactcd.core.deadline import Deadline
 from exactcd.core.errors import InputError, require_choice
@@ -88,6 +89,7 @@ def map(
         raise InputError("method ilp works in floating point, so it cannot confirm a map; choose another")
     whole_number(max_optima, "max_optima", 1)
     whole_number(seed, "seed", 0)
+    thread_count(threads)
     objective = _base_objective(subject, ranges, request, options)
     deadline = Deadline(time_limit)
     solving: dict[str, Any] = {"method": method, "threads": threads, "seed": seed}

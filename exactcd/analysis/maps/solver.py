@@ -1,11 +1,11 @@
 """Solving related objectives on one clock."""
 
-import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from exactcd.api.solve import solve
+from exactcd.api.solve import solve, thread_count
 from exactcd.core.deadline import Deadline
 from exactcd.core.partition import Labels
 from exactcd.core.result import Result
@@ -48,13 +48,21 @@ class Solver:
 
     def task(self) -> Task:
         """Return the task for work beside the solves."""
-        threads = self.options["threads"] or os.cpu_count() or 1
+        threads = thread_count(self.options["threads"])
         return Task(self.deadline, seed=self.options["seed"], threads=threads, memory=self.memory)
 
     def report(self) -> None:
         """Show progress."""
         if self.progress and self.deadline.seconds >= QUIET_SECONDS:
             self.progress(f"{self.deadline.seconds:.0f} s  {self.solves} solves  {self.state}")
+
+    @contextmanager
+    def interruptible(self) -> Iterator[None]:
+        """Let a Ctrl-C inside end the work like a time limit."""
+        try:
+            yield
+        except KeyboardInterrupt:
+            self.interrupt()
 
     def interrupt(self) -> None:
         """Record a Ctrl-C."""

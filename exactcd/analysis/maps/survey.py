@@ -82,7 +82,7 @@ class Survey:
 
     def confirm(self, wanted: Callable[[], list[Point]]) -> None:
         """Solve until the optimum is known at all the `wanted` points, which move with the envelope."""
-        try:
+        with self.solver.interruptible():
             points = wanted()
             while not self.solver.deadline.expired():
                 waiting = [point for point in points if not self._proved(point)]
@@ -93,8 +93,6 @@ class Survey:
                     return
                 if self._step(waiting):
                     points = wanted()
-        except KeyboardInterrupt:
-            self.solver.interrupt()
 
     def _step(self, waiting: list[Point]) -> bool:
         """Do the cheapest thing that helps, and say whether the envelope changed."""
@@ -198,10 +196,11 @@ class Survey:
             kept = tuple(labels for labels, value in zip(listed, values, strict=True) if value == best)
             return Ties(len(kept), True, kept)
         self.solver.state = "counting ties"
-        if point not in self.findings and self._anchoring:
-            self._blend(self._anchoring, self._anchoring.reached([point]))
-        if point not in self.findings and not self.solver.deadline.expired():
-            self._solve(point)
+        with self.solver.interruptible():
+            if point not in self.findings and self._anchoring:
+                self._blend(self._anchoring, self._anchoring.reached([point]))
+            if point not in self.findings and not self.solver.deadline.expired():
+                self._solve(point)
         return self.findings[point].ties if point in self.findings else None
 
     def face(
