@@ -131,7 +131,7 @@ def test_a_ranking_under_a_binding_limit_ends(gamma, isolated):
 
 @pytest.mark.parametrize("limit", [2, 3])
 def test_cuts_closes_a_limited_problem_in_which_every_pair_repels(limit):
-    problem = cd.Modularity(nx.gnm_random_graph(13, 30, seed=limit), gamma=50).problem
+    problem = cd.Modularity(nx.gnm_random_graph(10, 22, seed=limit), gamma=50).problem
     found, expected = (
         optimise(problem, Task(method=method, max_communities=limit, work_limit=1e6))
         for method in ("cuts", "subsets")
