@@ -6,6 +6,7 @@ Anchors settle a point between them if the envelope there sags below their chord
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 
 import numpy as np
 
@@ -28,12 +29,14 @@ WANTED_SETS = 450
 STRIDE = {2: 0.95, 3: 0.7}
 """By a simplex's corners: the share of the depth that a side may sag. A triangle's middle sags more."""
 
+KEPT_BLENDS = 64
+
 
 class Anchoring:
     """The anchors of one map."""
 
     def __init__(self, envelope: Envelope, problem_at: Callable[[Point], Problem]) -> None:
-        self._problem_at = problem_at
+        self._envelope, self._problem_at = envelope, problem_at
         middle = between(envelope.domain)
         inside = problem_at(middle)
         pulls = {pair: pull for pair, pull in inside.attraction.items() if pull > 0}
@@ -51,12 +54,12 @@ class Anchoring:
         self._visited: set[Point] = set()
         self._around: dict[Point, tuple[Point, ...]] = {}  # the anchors that promise to settle a point
         self._asked: set[tuple[Point, tuple[Point, ...]]] = set()
-        self._blends: dict[tuple[Point, ...], Blend] = {}
+        self._blend = lru_cache(KEPT_BLENDS)(lambda corners: Blend([self._anchors[c] for c in corners]))
 
     @property
     def worthwhile(self) -> bool:
         """Whether to add more anchors. Where pricing is slow or near-ties abound, most fail."""
-        return self._fits and self._failures < 2 + len(self._anchors) // 2
+        return self._fits and self._failures < 2 + len(self._anchors) // 2 + len(self._envelope.cells) // 25
 
     def reached(self, points: list[Point]) -> list[Point]:
         """Return the finite points that anchors promise to settle, and have not been asked about."""
@@ -73,11 +76,7 @@ class Anchoring:
         corners = self._around[point]
         self._asked.add((point, corners))
         shares = [Fraction(1)] if corners == (point,) else shares_of(corners, point)
-        if shares is None:
-            return None
-        if corners not in self._blends:
-            self._blends[corners] = Blend([self._anchors[corner] for corner in corners])
-        return self._blends[corners].optima(shares, self._problem_at(point), known)
+        return None if shares is None else self._blend(corners).optima(shares, self._problem_at(point), known)
 
     def next_place(self, waiting: list[Point]) -> Point | None:
         """Return the waiting corner that is the longest stride from the anchors, or else the nearest one.
@@ -91,13 +90,13 @@ class Anchoring:
             depths = np.full(len(points), FIRST_DEPTH)
             order = np.abs(places - np.median(places, axis=0)).sum(axis=1)
             if self._depths:
-                sags = sketch.sags(places, sketch.places(list(self._depths)))
-                depths = np.array(list(self._depths.values()))[sags.argmin(axis=1)]
-                reaches = [self._reaches.get(point, 0.0) for point in self._depths]
-                strides = (2 * sags / (reaches + depths[:, None])).min(axis=1)
+                nearest, sags = sketch.nearest(places, sketch.places(list(self._depths)))
+                depths = np.array(list(self._depths.values()))[nearest]
+                reaches = np.array([self._reaches.get(point, 0.0) for point in self._depths])[nearest]
+                strides = 2 * sags / (reaches + depths)
                 order = np.where(strides <= self._stride, -strides, strides)
             for k in np.argsort(order, kind="stable").tolist():
-                near = sketch.sags(places[k : k + 1], others) < self._stride * depths[k]
+                near = sketch.sags(places[k], others) < self._stride * depths[k]
                 if near.sum() > 1 and depths[k] > LEAST_DEPTH:
                     self._depths[points[k]] = depths[k]
                     return points[k]
@@ -112,8 +111,9 @@ class Anchoring:
         if self._anchors:
             nearest = sketch.sags(sketch.places([point]), sketch.places(list(self._anchors))).argmin()
             hints = list(self._anchors.values())[nearest].sets
-        # Past these limits, a plain solve at each corner is likely to be quicker.
-        task = replace(task, work_limit=20_000 + 6 * problem.size**2, max_sets=6 * WANTED_SETS)
+        # Past these limits, a plain solve at each corner is likely quicker. More regions repay more work.
+        work = (20_000 + 6 * problem.size**2) * min(max(1, len(self._envelope.cells) / 16), 20)
+        task = replace(task, work_limit=work, max_sets=6 * WANTED_SETS)
         found = anchor(problem, self._links, Fraction(depth) * self._pull, start, hints, task)
         if point in self._depths:
             self._depths[point] = 0.4 * depth if found is None else self._depth_near(found)

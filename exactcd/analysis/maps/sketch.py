@@ -10,6 +10,7 @@ from exactcd.analysis.maps.envelope import Envelope, Plane, Point
 from exactcd.solvers.graph import Array
 
 LARGEST = 2**100
+SHORTLIST = 4
 
 
 def _quotient(above: int, below: int) -> float:
@@ -44,14 +45,23 @@ class Sketch:
         """Return the places of finite points."""
         return np.array([self._place(point) for point in points])
 
+    def _rows(self) -> Array:
+        return np.array([self._row(plane) for plane in self._envelope.cells])
+
     def heights(self, places: Array) -> Array:
         """Return the envelope's heights."""
-        rows = np.array([self._row(plane) for plane in self._envelope.cells])
-        return np.asarray((places @ rows.T).max(axis=1))
+        return np.asarray((places @ self._rows().T).max(axis=-1))
 
     def sags(self, places: Array, others: Array) -> Array:
-        """Return how far the envelope hangs below the middle of the chord from each place to each other."""
-        middles = (places[:, None] + others).reshape(-1, places.shape[1]) / 2
-        heights = self.heights(np.concatenate([places, others, middles]))
-        count, ends = len(places), len(places) + len(others)
-        return (heights[:count, None] + heights[count:ends]) / 2 - heights[ends:].reshape(count, -1)
+        """Return how far the envelope hangs below the middle of each chord. The two ends are broadcast."""
+        return (self.heights(places) + self.heights(others)) / 2 - self.heights((places + others) / 2)
+
+    def nearest(self, places: Array, others: Array) -> tuple[Array, Array]:
+        """Return, for each place, the other one to which the envelope sags least, and that sag."""
+        rows = self._rows()
+        mine, theirs = (rows[(each @ rows.T).argmax(axis=1)] for each in (places, others))
+        # How far each end's plane falls short at the other end picks a few, which keeps large maps quick.
+        apart = ((mine[:, None] - theirs) * (places[:, None] - others)).sum(axis=2)
+        close = np.argsort(apart, axis=1, kind="stable")[:, :SHORTLIST]
+        sags = self.sags(places[:, None], others[close])
+        return close[np.arange(len(places)), sags.argmin(axis=1)], sags.min(axis=1)
