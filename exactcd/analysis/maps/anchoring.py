@@ -59,7 +59,8 @@ class Anchoring:
     @property
     def worthwhile(self) -> bool:
         """Whether to add more anchors. Where pricing is slow or near-ties abound, most fail."""
-        return self._fits and self._failures < 2 + len(self._anchors) // 2 + len(self._envelope.cells) // 25
+        allowed = len(self._anchors) // 2 + (len(self._envelope.cells) + 15) // 25
+        return self._fits and self._failures <= allowed
 
     def reached(self, points: list[Point]) -> list[Point]:
         """Return the finite points that anchors promise to settle, and have not been asked about."""
