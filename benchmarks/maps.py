@@ -90,7 +90,8 @@ def row(name: str, network: cd.Multiplex, ranges: dict[str, Any], with_leiden: b
     warm, cold = timed(lambda: cd.map(network, threads=1, **ranges, **options), from_cold)
     cells = [name, found.status, len(found.regions), len(places), found.solves]
     cells += [f"{warm:.2g}", f"{cold:.2g}", f"{warm / cold:.2f}"]
-    return f"| {' | '.join(map(str, [*cells, *(missed(found, network, ranges) if with_leiden else '  ')]))} |"
+    cells += missed(found, network, ranges) if with_leiden else ["", ""]
+    return f"| {' | '.join(map(str, cells))} |"
 
 
 def missed(found: ParameterMap, network: cd.Multiplex, ranges: dict[str, Any]) -> list[Any]:

@@ -24,6 +24,11 @@ class Ties:
     first_connected: Labels | None = None  # of those with connected communities, if they are all known
 
 
+def lists_all(ties: Ties | None) -> bool:
+    """Whether every optimum is listed."""
+    return ties is not None and ties.count_is_exact and ties.count == len(ties.listed)
+
+
 @dataclass(frozen=True)
 class Progress:
     """The state of a running solve."""

@@ -1,4 +1,4 @@
-"""A problem's attractions as arrays."""
+"""A problem's attractions, and the origin of its nodes, as arrays."""
 
 from itertools import chain
 from typing import Any, NamedTuple
@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from exactcd.core.problem import Problem
+from exactcd.solvers.task import Task
 
 Array = np.ndarray[Any, Any]
 
@@ -17,6 +18,11 @@ class Arcs(NamedTuple):
     head: Array
     pair: Array  # the arc's position in `problem.attraction`
     reverse: Array
+
+
+def origin_of(task: Task, size: int) -> Array:
+    """Return `Task.origin` in full, for a problem of this size."""
+    return np.array(task.origin or range(size), np.int64)
 
 
 def arcs_of(problem: Problem) -> Arcs:

@@ -10,11 +10,11 @@ from exactcd.api.subjects import as_objective
 from exactcd.core.errors import InputError, require_choice
 from exactcd.core.numbers import Number, as_text, whole_number
 from exactcd.core.partition import Labels, grouped
-from exactcd.core.result import Result
+from exactcd.core.result import Result, lists_all
 from exactcd.objectives.base import Objective
 from exactcd.objectives.fusion import EarlyFusion, SimultaneousFusion
 from exactcd.objectives.late_fusion import RULES, TransientFusion
-from exactcd.theory.optima import DEFAULT_SECONDS, Solving, lists_all, optima_of
+from exactcd.theory.optima import DEFAULT_SECONDS, Solving, optima_of
 from exactcd.theory.transients import MAX_CHOICES, TiedChoices, tied_choices
 
 MAX_OPTIMA = 100

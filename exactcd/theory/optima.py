@@ -14,7 +14,7 @@ from exactcd.core.multiplex import Multiplex
 from exactcd.core.numbers import Number
 from exactcd.core.partition import Labels, canonical
 from exactcd.core.problem import ProblemBuilder
-from exactcd.core.result import Result, Ties
+from exactcd.core.result import Result, lists_all
 from exactcd.objectives.base import Objective
 from exactcd.objectives.multilayer import Multilayer
 from exactcd.objectives.null_models import LayerSum
@@ -59,11 +59,6 @@ class Solving(Solver):
 def optima_of(result: Result) -> tuple[Labels, ...]:
     """Return the listed optima, or the one partition that was found."""
     return result.ties.listed if result.ties else (result.labels,)
-
-
-def lists_all(ties: Ties | None) -> bool:
-    """Whether every optimum is listed."""
-    return ties is not None and ties.count_is_exact and ties.count == len(ties.listed)
 
 
 class _OneLayer(Objective):

@@ -12,10 +12,10 @@ from exactcd.core.layer import Layer
 from exactcd.core.multiplex import Multiplex
 from exactcd.core.numbers import as_text
 from exactcd.core.partition import Labels, community_count, grouped
-from exactcd.core.result import Result
+from exactcd.core.result import Result, lists_all
 from exactcd.objectives.fusion import Modularity
 from exactcd.objectives.late_fusion import RULES, TransientFusion
-from exactcd.theory.optima import Solving, lists_all
+from exactcd.theory.optima import Solving
 
 MAX_CHOICES = 100
 """The default cap on the choices that are solved, and on the tied optima that are taken from one layer."""

@@ -10,9 +10,10 @@ from exactcd.analysis.maps import Face, ParameterMap
 from exactcd.analysis.maps.families import varied
 from exactcd.analysis.maps.surds import real_text, with_approximation
 from exactcd.core.numbers import as_decimal
+from exactcd.core.result import lists_all
 from exactcd.objectives.multilayer import Multilayer
 from exactcd.theory.bounds import LayerLabels, Merger
-from exactcd.theory.optima import Solving, best_showing, lists_all
+from exactcd.theory.optima import Solving, best_showing
 
 MAX_TIES = 100
 """With more tied optima than this, a solve under constraints decides whether one shows a merger."""

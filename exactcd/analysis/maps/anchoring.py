@@ -46,12 +46,11 @@ class Anchoring:
         self._stride = STRIDE[len(middle)]
         ends = (problem_at(corner) for corner in envelope.domain if corner[0])
         self._fits = inside.symmetric and all(end.symmetric for end in ends)
-        self._failures = 0
         self._anchors: dict[Point, Anchor] = {}
         self._depths: dict[Point, float] = {}  # for each place of a deep anchor: the depth to try near it
         self._reaches: dict[Point, float] = {}  # how far below the envelope each anchor lists
         self._lonely: set[Point] = set()
-        self._visited: set[Point] = set()
+        self._visited: set[Point] = set()  # where an anchor was made, or failed
         self._around: dict[Point, tuple[Point, ...]] = {}  # the anchors that promise to settle a point
         self._asked: set[tuple[Point, tuple[Point, ...]]] = set()
         self._blend = lru_cache(KEPT_BLENDS)(lambda corners: Blend([self._anchors[c] for c in corners]))
@@ -60,7 +59,7 @@ class Anchoring:
     def worthwhile(self) -> bool:
         """Whether to add more anchors. Where pricing is slow or near-ties abound, most fail."""
         allowed = len(self._anchors) // 2 + (len(self._envelope.cells) + 15) // 25
-        return self._fits and self._failures <= allowed
+        return self._fits and len(self._visited) - len(self._anchors) <= allowed
 
     def reached(self, points: list[Point]) -> list[Point]:
         """Return the finite points that anchors promise to settle, and have not been asked about."""
@@ -119,7 +118,6 @@ class Anchoring:
         if point in self._depths:
             self._depths[point] = 0.4 * depth if found is None else self._depth_near(found)
         if found is None:
-            self._failures += 1
             return
         self._reaches[point] = depth
         self._anchors[point], self._around[point] = found, (point,)

@@ -54,7 +54,10 @@ class Sketch:
 
     def sags(self, places: Array, others: Array) -> Array:
         """Return how far the envelope hangs below the middle of each chord. The two ends are broadcast."""
-        return (self.heights(places) + self.heights(others)) / 2 - self.heights((places + others) / 2)
+        rows = self._rows()
+        chord = places, others, (places + others) / 2
+        first, second, middle = ((each @ rows.T).max(axis=-1) for each in chord)
+        return np.asarray((first + second) / 2 - middle)
 
     def nearest(self, places: Array, others: Array) -> tuple[Array, Array]:
         """Return, for each place, the other one to which the envelope sags least, and that sag."""

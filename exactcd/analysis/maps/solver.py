@@ -49,7 +49,7 @@ class Solver:
     def task(self) -> Task:
         """Return the task for work beside the solves."""
         threads = thread_count(self.options["threads"])
-        return Task(self.deadline, seed=self.options["seed"], threads=threads, memory=self.memory)
+        return Task(self.deadline, seed=self.options["seed"], threads=threads)
 
     def report(self) -> None:
         """Show progress."""

@@ -17,7 +17,7 @@ from exactcd.analysis.maps.solver import Solver
 from exactcd.core.deadline import setting_up
 from exactcd.core.errors import InternalError
 from exactcd.core.partition import Labels, community_count
-from exactcd.core.result import Ties
+from exactcd.core.result import Ties, lists_all
 from exactcd.solvers.driver import SMALL
 from exactcd.solvers.ties import all_ties
 
@@ -226,4 +226,4 @@ class Survey:
 
 def _whole_list(ties: Ties | None) -> tuple[Labels, ...]:
     """Return the tied optima if all of them were listed, and otherwise none."""
-    return ties.listed if ties and ties.count_is_exact and ties.count == len(ties.listed) else ()
+    return ties.listed if ties and lists_all(ties) else ()

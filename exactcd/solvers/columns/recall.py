@@ -3,21 +3,17 @@
 import numpy as np
 
 from exactcd.solvers.columns.model import NO_SETS, Sets, chosen
-from exactcd.solvers.graph import Array
+from exactcd.solvers.graph import Array, origin_of
 from exactcd.solvers.task import Task
 
 SETS_PER_NODE = 2
-
-
-def _origin(task: Task, size: int) -> Array:
-    return np.array(task.origin or range(size), np.int64)
 
 
 def remember(task: Task, size: int, sets: Sets) -> None:
     """Store sets of this problem's nodes as rows of flags over the original nodes, newest first."""
     if task.memory is None:
         return
-    origin = _origin(task, size)
+    origin = origin_of(task, size)
     flags = np.zeros((sets.number, size + 1), bool)  # the last column serves the origin -1
     flags[np.repeat(np.arange(sets.number), np.diff(sets.offsets)), sets.members] = True
     older = task.memory.get("columns")
@@ -29,7 +25,7 @@ def remember(task: Task, size: int, sets: Sets) -> None:
 
 def recall(task: Task, size: int) -> Sets:
     """Return the stored sets, on this problem's nodes."""
-    origin = _origin(task, size)
+    origin = origin_of(task, size)
     rows = None if task.memory is None else task.memory.get("columns")
     if rows is None or rows.shape[1] != len(origin):
         return NO_SETS
@@ -44,7 +40,7 @@ def remember_shifts(task: Task, shifts: Array) -> None:
     """Store how far each dual ended from its node's share of the optimum, spread over the original nodes."""
     if task.memory is None:
         return
-    origin = _origin(task, len(shifts))
+    origin = origin_of(task, len(shifts))
     here = origin >= 0
     stored = task.memory.get("shifts")
     stored = stored.copy() if stored is not None and len(stored) == len(origin) else np.zeros(len(origin))
@@ -54,7 +50,7 @@ def remember_shifts(task: Task, shifts: Array) -> None:
 
 def recall_shifts(task: Task, size: int) -> Array:
     """Return the stored shifts on this problem's nodes. They change less between solves than duals do."""
-    origin = _origin(task, size)
+    origin = origin_of(task, size)
     stored = None if task.memory is None else task.memory.get("shifts")
     if stored is None or len(stored) != len(origin):
         return np.zeros(size)

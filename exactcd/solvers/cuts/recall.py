@@ -3,22 +3,23 @@
 import numpy as np
 
 from exactcd.solvers.cuts.rows import CLIQUE, Rows
-from exactcd.solvers.graph import Array
+from exactcd.solvers.graph import Array, origin_of
 from exactcd.solvers.task import Task
 
 
 def remember(task: Task, rows: Rows, multipliers: Array, x: Array) -> None:
     """Store a root relaxation."""
     if task.memory is not None:
-        task.memory["rows"] = np.array(task.origin or range(len(x))), rows, multipliers, x
+        task.memory["rows"] = origin_of(task, len(x)), rows, multipliers, x.copy()
 
 
 def recall(task: Task, x: Array) -> tuple[Rows, Array] | None:
     """Return the stored rows that are valid on this problem's nodes, with multipliers, and update `x`."""
-    origin = np.array(task.origin or range(len(x)))
-    if task.memory is None or "rows" not in task.memory or len(task.memory["rows"][0]) != len(origin):
+    if task.memory is None or "rows" not in task.memory:
         return None
     old_origin, (offsets, nodes, shapes), multipliers, old_x = task.memory["rows"]
+    if len(origin := origin_of(task, len(x))) != len(old_origin):
+        return None
     new_node = np.full(len(old_x) + 1, -1)  # the last entry serves the origin -1
     new_node[old_origin] = origin
     kept = np.flatnonzero(new_node[:-1] >= 0)

@@ -73,7 +73,7 @@ class Tree:
             yield work
         relaxation = self.root.relaxation
         assert relaxation is not None
-        remember(self.task, relaxation.latest.rows, relaxation.latest.values, relaxation.x.copy())
+        remember(self.task, relaxation.latest.rows, relaxation.latest.values, relaxation.x)
         tick = count()
         waiting: list[tuple[int, int, _Node]] = []
         deep: list[_Node] = []

@@ -8,6 +8,7 @@ from itertools import chain, islice
 from typing import Any
 
 from exactcd.core.partition import Labels
+from exactcd.core.result import lists_all
 from exactcd.objectives.multilayer import Multilayer
 from exactcd.theory.bounds import (
     LayerLabels,
@@ -18,7 +19,7 @@ from exactcd.theory.bounds import (
     neighbours,
 )
 from exactcd.theory.checks.trial import Case, Inapplicable, Trial, Unsolved
-from exactcd.theory.optima import best_showing, lists_all, mergers_among, optima_of, stacked
+from exactcd.theory.optima import best_showing, mergers_among, optima_of, stacked
 
 MERGERS_TRIED = 8
 MERGED = "merged"
